@@ -1,0 +1,120 @@
+//! The command line: a file for each subcommand, with arguments in and text out.
+
+mod analyze;
+mod bench;
+mod book;
+mod convert;
+mod game_args;
+mod openings;
+mod perft;
+mod play;
+mod rate;
+mod review;
+mod selfplay;
+#[cfg(feature = "hall")]
+mod serve;
+mod show;
+mod solve;
+mod tournament;
+mod train;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// An engine for gomoku, xiangqi and jiaqi.
+///
+/// Without a command it speaks Gomocup, UCCI or UCI on standard input and output.
+#[derive(Parser)]
+#[command(name = "sanqi", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Accepted because Yixin-Board passes it. Output is always UTF-8.
+    #[arg(long, hide = true)]
+    force_utf8: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw a position and give the referee's verdict
+    Show(show::Args),
+    /// Count the move sequences of a given length
+    Perft(perft::Args),
+    /// Search fixed positions, for speed and for the build's signature
+    Bench(bench::Args),
+    /// Search a list of positions or games
+    Analyze(analyze::Args),
+    /// Prove or refute forced wins
+    Solve(solve::Args),
+    /// Judge every move of a game
+    Review(review::Args),
+    /// Convert game records between formats
+    Convert(convert::Args),
+    /// Play a tournament between engines
+    Match(tournament::Args),
+    /// Rate engines from match folders
+    Rate(rate::Args),
+    /// Generate balanced openings
+    Openings(openings::Args),
+    /// Build or list a xiangqi opening book
+    Book(book::Args),
+    /// Play games against itself, as training data
+    Selfplay(selfplay::Args),
+    /// Train a net on self-play games
+    Train(train::Args),
+    /// Play in the terminal
+    Play(play::Args),
+    /// Host a game hall for browsers
+    #[cfg(feature = "hall")]
+    Serve(serve::Args),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Show(args) => args.run(),
+            Self::Perft(args) => args.run(),
+            Self::Bench(args) => args.run(),
+            Self::Analyze(args) => args.run(),
+            Self::Solve(args) => args.run(),
+            Self::Review(args) => args.run(),
+            Self::Convert(args) => args.run(),
+            Self::Match(args) => args.run(),
+            Self::Rate(args) => args.run(),
+            Self::Openings(args) => args.run(),
+            Self::Book(args) => args.run(),
+            Self::Selfplay(args) => args.run(),
+            Self::Train(args) => args.run(),
+            Self::Play(args) => args.run(),
+            #[cfg(feature = "hall")]
+            Self::Serve(args) => args.run(),
+        }
+    }
+}
+
+/// Arguments that make no sense, found only after they were parsed. The exit status is 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct UsageError(String);
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let Some(command) = Cli::parse().command else { return crate::protocol::run() };
+    match command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // With standard error closed too, the exit status is all that can be said.
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+        }
+    }
+}
+
+/// Whether the reader of our output has left, as `head` does. That is no fault.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}

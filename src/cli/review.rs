@@ -1,0 +1,10 @@
+//! `sanqi review`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        anyhow::bail!("not implemented")
+    }
+}

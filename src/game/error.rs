@@ -1,0 +1,54 @@
+//! Why a move or a position was refused.
+
+use thiserror::Error;
+
+/// Why a move was refused.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The text is not a move.
+    #[error("not a move; write it like {example}")]
+    Malformed {
+        /// A well-formed move of the game.
+        example: &'static str,
+    },
+    /// The rules do not allow the move, for the reason given.
+    #[error("{0}")]
+    Illegal(&'static str),
+}
+
+/// Why a position was refused.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PositionError {
+    /// The set-up is malformed or impossible, for the reason given.
+    #[error("bad position: {0}")]
+    Setup(String),
+    /// A move of the list cannot be played.
+    #[error("move {number} ({text}): {cause}")]
+    Move {
+        /// Its place in the list, from 1.
+        number: usize,
+        /// The move as it was written.
+        text: String,
+        /// What is wrong with it.
+        cause: MoveError,
+    },
+    /// The move list is longer than the limit given.
+    #[error("the move list is longer than the limit of {0} moves")]
+    TooManyMoves(usize),
+    /// The variant named is played with another game's position type.
+    #[error("{0} is a different game")]
+    OtherGame(&'static str),
+}
+
+/// A user's text made fit to quote in a one-line message: short, and free of control characters.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut characters = text.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c });
+    let mut short: String = characters.by_ref().take(LONGEST).collect();
+    if characters.next().is_some() {
+        short.push_str("...");
+    }
+    short
+}

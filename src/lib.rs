@@ -1,0 +1,28 @@
+//! One engine for gomoku, xiangqi and jiaqi.
+
+mod game;
+mod search;
+mod simd;
+
+mod gomoku;
+mod jiaqi;
+mod xiangqi;
+
+mod registry;
+
+mod analysis;
+mod protocol;
+mod record;
+#[cfg(feature = "hall")]
+mod server;
+mod tournament;
+mod training;
+
+mod cli;
+
+pub use game::{Game, Move, MoveError, Outcome, PositionError, Side, Variant, VariantError};
+pub use search::{Analysis, Limits, Line, ResourceError, Score, Searchable, Searcher};
+
+// The entry points of the two executables, which are no part of the library's promise.
+#[doc(hidden)]
+pub use {cli::run as run_command_line, protocol::run as run_engine};

@@ -1,0 +1,5 @@
+//! The engine and all its tools.
+
+fn main() -> std::process::ExitCode {
+    sanqi::run_command_line()
+}

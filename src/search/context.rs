@@ -1,0 +1,137 @@
+//! What a node function needs from the driver: the table, the node count and the order to stop.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::clock::Budget;
+use super::table::Table;
+use super::{MAX_PLY, Signals};
+use crate::game::Move;
+
+/// The nodes between looks at the clock: well under a millisecond.
+const POLL_INTERVAL: u64 = 256;
+
+/// The state of one search that all its threads share.
+pub struct Control<'a> {
+    pub signals: &'a Signals,
+    pub budget: Option<Budget>,
+    pub node_limit: u64,
+    pub started: Instant,
+    /// When the clock began to run. A ponder search sets it once the guess is confirmed.
+    pub clock_started: OnceLock<Instant>,
+    pub nodes: AtomicU64,
+    pub finished: AtomicBool,
+}
+
+impl Control<'_> {
+    /// The time charged to the mover, or `None` while pondering.
+    pub fn time_charged(&self) -> Option<Duration> {
+        (!self.signals.is_pondering())
+            .then(|| self.clock_started.get_or_init(Instant::now).elapsed())
+    }
+
+    fn out_of_time(&self) -> bool {
+        self.budget.is_some_and(|budget| self.time_charged() >= Some(budget.deadline))
+    }
+}
+
+/// The best line from each ply of the path being searched.
+pub struct Variations(Box<[Vec<u16>]>);
+
+impl Default for Variations {
+    fn default() -> Self {
+        Self(vec![Vec::new(); MAX_PLY + 2].into())
+    }
+}
+
+/// One thread's view of a running search.
+pub struct Context<'a> {
+    pub table: &'a Table,
+    /// The depth of the current iteration.
+    pub root_depth: i32,
+    pub(super) control: &'a Control<'a>,
+    pub(super) deepest_ply: usize,
+    variations: &'a mut Variations,
+    nodes: u64,
+    nodes_shared: u64,
+    next_poll: u64,
+    stopped: bool,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(
+        table: &'a Table,
+        control: &'a Control<'a>,
+        variations: &'a mut Variations,
+    ) -> Self {
+        Self {
+            table,
+            root_depth: 0,
+            control,
+            deepest_ply: 0,
+            variations,
+            nodes: 0,
+            nodes_shared: 0,
+            next_poll: POLL_INTERVAL.min(control.node_limit),
+            stopped: false,
+        }
+    }
+
+    /// Counts a node. Call it once for each move made.
+    #[inline]
+    pub fn count_node(&mut self) {
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+    }
+
+    /// Whether the search must unwind. Scores found after that are not to be used or stored.
+    #[inline]
+    pub fn stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// Empties the line at `ply`. Call it on entering a PV node.
+    #[inline]
+    pub fn begin_line(&mut self, ply: usize) {
+        self.variations.0[ply].clear();
+        self.deepest_ply = self.deepest_ply.max(ply);
+    }
+
+    /// Makes the line at `ply` consist of `mv` and the line of the next ply.
+    pub fn extend_line(&mut self, ply: usize, mv: impl Move) {
+        let (earlier, later) = self.variations.0.split_at_mut(ply + 1);
+        let line = &mut earlier[ply];
+        line.clear();
+        line.push(mv.to_bits());
+        line.append(&mut later[0]);
+    }
+
+    pub(super) fn line<M: Move>(&self, ply: usize) -> Vec<M> {
+        self.variations.0[ply].iter().map_while(|&bits| M::from_bits(bits)).collect()
+    }
+
+    /// The nodes of this thread alone.
+    pub(super) fn own_nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Adds this thread's latest nodes to the shared count, and returns that count.
+    pub(super) fn share_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
+        self.control.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let control = self.control;
+        let nodes_left = control.node_limit.saturating_sub(self.share_nodes());
+        self.next_poll = self.nodes + POLL_INTERVAL.min(nodes_left);
+        self.stopped |= nodes_left == 0
+            || control.signals.is_stopped()
+            || control.finished.load(Relaxed)
+            || control.out_of_time();
+    }
+}

@@ -1,0 +1,228 @@
+//! One thread's iterative deepening: the root moves, aspiration windows and the decision to stop.
+
+use std::cmp::Reverse;
+use std::marker::PhantomData;
+
+use super::clock::Confidence;
+use super::{Analysis, Bound, Context, Limits, Line, MAX_DEPTH, Score, Searchable, Worker};
+
+/// Shallower scores swing too much for a narrow window to pay.
+const FIRST_ASPIRATION_DEPTH: u32 = 4;
+
+/// A forced result that no iteration has changed for this long ends a limited search.
+const ITERATIONS_TO_TRUST_A_PROOF: u32 = 6;
+
+struct RootMove<M> {
+    /// The last search in which the move was best. Until then it holds the move alone.
+    line: Line<M>,
+    /// The score in the current pass, or the lowest of all if the move has not been best in it.
+    rank: Score,
+    /// Whether the move's last search showed that it loses by force.
+    refuted: bool,
+    nodes: u64,
+}
+
+pub struct Deepening<'a, G: Searchable> {
+    worker: &'a mut G::Worker,
+    context: Context<'a>,
+    limits: &'a Limits<G::Move>,
+    moves: Vec<RootMove<G::Move>>,
+    depth_done: u32,
+    game: PhantomData<G>,
+}
+
+impl<'a, G: Searchable> Deepening<'a, G> {
+    pub fn new(
+        worker: &'a mut G::Worker,
+        context: Context<'a>,
+        game: &G,
+        limits: &'a Limits<G::Move>,
+    ) -> Self {
+        let restricted = !limits.only.is_empty() || !limits.banned.is_empty();
+        let mut moves = worker.set_root(game, if restricted { usize::MAX } else { limits.lines });
+        for (list, keep_listed) in [(&limits.only, true), (&limits.banned, false)] {
+            let keep = |mv: &G::Move| list.contains(mv) == keep_listed;
+            if moves.iter().any(keep) {
+                moves.retain(keep);
+            }
+        }
+        let score = worker.evaluate_root();
+        let root_move = |mv| RootMove {
+            line: Line { score, moves: vec![mv], bound: Bound::None },
+            rank: -Score::INFINITE,
+            refuted: false,
+            nodes: 0,
+        };
+        let moves = moves.into_iter().map(root_move).collect();
+        Self { worker, context, limits, moves, depth_done: 0, game: PhantomData }
+    }
+
+    /// Deepens until a limit is met, reporting each iteration. This thread decides when to stop.
+    pub fn lead(mut self, mut report: impl FnMut(&Analysis<G::Move>)) -> Analysis<G::Move> {
+        let (mut stable_iterations, mut proven_iterations) = (0, 0);
+        while let Some(before) = self.moves.first().map(|best| best.line.clone()) {
+            if !self.iterate() {
+                break;
+            }
+            let analysis = self.analysis();
+            report(&analysis);
+
+            let best = &self.moves[0];
+            let kept = |same: bool, count: u32| if same { count + 1 } else { 0 };
+            stable_iterations = kept(best.line.moves[0] == before.moves[0], stable_iterations);
+            let score = best.line.score;
+            proven_iterations = kept(score.is_forced() && score == before.score, proven_iterations);
+            let confidence = Confidence {
+                stable_iterations,
+                node_share: best.nodes as f64 / self.context.own_nodes().max(1) as f64,
+                score_drop: before.score - score,
+            };
+            if self.has_done_enough(&analysis, confidence, proven_iterations) {
+                break;
+            }
+        }
+        self.avoid_refuted_move();
+        self.analysis()
+    }
+
+    /// Deepens until told to stop, filling the table for the leading thread.
+    pub fn assist(mut self) -> Analysis<G::Move> {
+        while !self.moves.is_empty() && self.iterate() {}
+        self.analysis()
+    }
+
+    fn has_done_enough(
+        &self,
+        analysis: &Analysis<G::Move>,
+        confidence: Confidence,
+        proven_iterations: u32,
+    ) -> bool {
+        let (limits, control) = (self.limits, self.context.control);
+        let win = self.moves[0].line.score.mate().filter(|&moves| moves > 0);
+        if win.zip(limits.mate).is_some_and(|(found, wanted)| found.unsigned_abs() <= wanted)
+            || limits.soft_nodes.is_some_and(|nodes| analysis.nodes >= nodes)
+        {
+            return true;
+        }
+        let Some(elapsed) = control.time_charged() else { return false };
+        let proven = proven_iterations >= ITERATIONS_TO_TRUST_A_PROOF
+            && limits.lines == 1
+            && limits.mate.is_none();
+        match control.budget {
+            Some(budget) => {
+                let only_move = self.moves.len() == 1 && self.depth_done >= FIRST_ASPIRATION_DEPTH;
+                proven || only_move || !budget.allows_iteration(elapsed, confidence)
+            }
+            None => proven && limits.nodes.or(limits.soft_nodes).is_some(),
+        }
+    }
+
+    /// Searches one ply deeper, and says whether it got to the end.
+    fn iterate(&mut self) -> bool {
+        let depth = self.depth_done + 1;
+        if depth > self.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            return false;
+        }
+        self.context.root_depth = depth as i32;
+        self.context.deepest_ply = 0;
+        for first in 0..self.limits.lines.min(self.moves.len()) {
+            self.aspire(first, depth);
+            if self.context.stopped() {
+                return false;
+            }
+            self.moves[..=first].sort_by_key(|root| Reverse(root.rank));
+        }
+        self.depth_done = depth;
+        true
+    }
+
+    /// Finds the best of the moves from `first` on, widening the window until its score is exact.
+    fn aspire(&mut self, first: usize, depth: u32) {
+        let expected = self.moves[first].line.score;
+        let mut margin = G::Worker::ASPIRATION + expected.0.abs() / 16;
+        let (mut alpha, mut beta) = if depth < FIRST_ASPIRATION_DEPTH || expected.is_forced() {
+            (-Score::INFINITE, Score::INFINITE)
+        } else {
+            (expected - margin, expected + margin)
+        };
+        let mut fail_highs = 0;
+        loop {
+            // A move that fails high is usually confirmed by less than the full depth.
+            let depth = (depth as i32 - fail_highs.min(3)).max(1);
+            let score = self.search_root(first, depth, alpha, beta);
+            self.moves[first..].sort_by_key(|root| Reverse(root.rank));
+            if self.context.stopped() {
+                return;
+            }
+            match Bound::of(score, alpha, beta) {
+                Bound::Upper => {
+                    beta = Score(alpha.0.midpoint(beta.0));
+                    alpha = if score.is_forced() { -Score::INFINITE } else { score - margin };
+                    fail_highs = 0;
+                }
+                Bound::Lower => {
+                    beta = if score.is_forced() { Score::INFINITE } else { score + margin };
+                    fail_highs += i32::from(!score.is_forced());
+                }
+                _ => return,
+            }
+            margin = (margin + margin / 2).min(1000);
+        }
+    }
+
+    fn search_root(&mut self, first: usize, depth: i32, mut alpha: Score, beta: Score) -> Score {
+        let moves = &mut self.moves[first..];
+        for root in moves.iter_mut() {
+            root.rank = -Score::INFINITE;
+        }
+        let mut best = -Score::INFINITE;
+        for (index, root) in moves.iter_mut().enumerate() {
+            let (mv, nodes_before) = (root.line.moves[0], self.context.own_nodes());
+            self.context.begin_line(1);
+            let score =
+                self.worker.search_root_move(&mut self.context, mv, index, depth, alpha, beta);
+            root.nodes += self.context.own_nodes() - nodes_before;
+            if self.context.stopped() {
+                break;
+            }
+            root.refuted = score.is_loss();
+            best = best.max(score);
+            if index == 0 || score > alpha {
+                let bound = Bound::of(score, alpha, beta);
+                if bound != Bound::Upper {
+                    self.context.extend_line(0, mv);
+                    root.line.moves = self.context.line(0);
+                }
+                (root.rank, root.line.score, root.line.bound) = (score, score, bound);
+            }
+            alpha = alpha.max(score);
+            if alpha >= beta {
+                break;
+            }
+        }
+        best
+    }
+
+    /// If time ran out just as the best move was found to lose, prefers one that may not.
+    fn avoid_refuted_move(&mut self) {
+        if let Some(index @ 1..) = self.moves.iter().position(|root| !root.refuted) {
+            self.moves[..=index].rotate_right(1);
+            let line = &mut self.moves[0].line;
+            if line.score.is_forced() {
+                line.score = Score::DRAW;
+            }
+            line.bound = Bound::None;
+        }
+    }
+
+    fn analysis(&mut self) -> Analysis<G::Move> {
+        Analysis {
+            lines: self.moves.iter().take(self.limits.lines).map(|m| m.line.clone()).collect(),
+            depth: self.depth_done,
+            nodes: self.context.share_nodes(),
+            elapsed: self.context.control.started.elapsed(),
+            deepest_ply: self.context.deepest_ply,
+            hash_per_mille: 0,
+        }
+    }
+}

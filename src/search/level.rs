@@ -1,0 +1,69 @@
+//! Playing strength. A weak level looks less far ahead, and misjudges which good move is best.
+
+use super::{Limits, Line};
+
+/// A playing strength from 1 to 10.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Level(u8);
+
+struct Handicap {
+    depth: u32,
+    nodes: u64,
+    /// The number of best moves that it chooses among.
+    candidates: usize,
+    /// The most by which it overrates a candidate, in points.
+    misjudgement: i32,
+}
+
+const HANDICAPS: [Handicap; 9] = [
+    Handicap { depth: 1, nodes: 2_000, candidates: 12, misjudgement: 1_600 },
+    Handicap { depth: 1, nodes: 2_000, candidates: 8, misjudgement: 800 },
+    Handicap { depth: 1, nodes: 2_000, candidates: 6, misjudgement: 400 },
+    Handicap { depth: 2, nodes: 3_000, candidates: 4, misjudgement: 240 },
+    Handicap { depth: 3, nodes: 5_000, candidates: 4, misjudgement: 140 },
+    Handicap { depth: 5, nodes: 10_000, candidates: 3, misjudgement: 80 },
+    Handicap { depth: 7, nodes: 20_000, candidates: 3, misjudgement: 40 },
+    Handicap { depth: 10, nodes: 40_000, candidates: 2, misjudgement: 20 },
+    Handicap { depth: 16, nodes: 80_000, candidates: 1, misjudgement: 0 },
+];
+
+impl Level {
+    pub const FULL: Self = Self(10);
+
+    pub fn new(number: u8) -> Option<Self> {
+        (1..=Self::FULL.0).contains(&number).then_some(Self(number))
+    }
+
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+
+    fn handicap(self) -> Option<&'static Handicap> {
+        HANDICAPS.get(usize::from(self.0) - 1)
+    }
+
+    /// The limits under which this level searches.
+    pub(super) fn weaken<M: Clone>(self, limits: &Limits<M>) -> Limits<M> {
+        let Some(handicap) = self.handicap() else { return limits.clone() };
+        Limits {
+            depth: Some(limits.depth.unwrap_or(u32::MAX).min(handicap.depth)),
+            nodes: Some(limits.nodes.unwrap_or(u64::MAX).min(handicap.nodes)),
+            lines: limits.lines.max(handicap.candidates),
+            ..limits.clone()
+        }
+    }
+
+    /// Brings the line that this level plays to the front.
+    pub(super) fn choose<M>(self, lines: &mut [Line<M>], seed: u64) {
+        let Some(handicap) = self.handicap() else { return };
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let candidates = lines.iter().take(handicap.candidates).enumerate();
+        let judged = candidates.map(|(index, line)| {
+            let error = if line.score.is_win() { 0 } else { rng.i32(0..=handicap.misjudgement) };
+            (line.score + error, std::cmp::Reverse(index))
+        });
+        if let Some((_, chosen)) = judged.max() {
+            lines[..=chosen.0].rotate_right(1);
+        }
+    }
+}

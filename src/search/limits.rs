@@ -1,0 +1,118 @@
+//! What a search is asked for, and how it is told to stop.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::Level;
+
+/// When a search ends, and how many lines it reports. It ends at the first limit that it meets.
+#[derive(Clone, Debug)]
+pub struct Limits<M> {
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
+    /// No iteration starts after this many nodes.
+    pub(crate) soft_nodes: Option<u64>,
+    pub(crate) move_time: Option<Duration>,
+    pub(crate) clock: Option<Clock>,
+    /// Kept back from every time limit, for the reply to reach the host.
+    pub(crate) overhead: Duration,
+    /// When the host's clock began to run, if that was before the search started.
+    pub(crate) started: Option<Instant>,
+    /// A win in this many moves ends the search.
+    pub(crate) mate: Option<u32>,
+    pub(crate) lines: usize,
+    /// The only root moves to search, unless it is empty.
+    pub(crate) only: Vec<M>,
+    /// Root moves not to search. A list of all the moves is ignored.
+    pub(crate) banned: Vec<M>,
+    pub(crate) level: Level,
+    /// Decides the mistakes of a weak level.
+    pub(crate) seed: u64,
+}
+
+impl<M> Default for Limits<M> {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            nodes: None,
+            soft_nodes: None,
+            move_time: None,
+            clock: None,
+            overhead: Duration::ZERO,
+            started: None,
+            mate: None,
+            lines: 1,
+            only: Vec::new(),
+            banned: Vec::new(),
+            level: Level::FULL,
+            seed: 0,
+        }
+    }
+}
+
+impl<M> Limits<M> {
+    /// Stops after the iteration of this depth.
+    #[must_use]
+    pub fn depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// Stops after this many nodes.
+    #[must_use]
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Stops after this long.
+    #[must_use]
+    pub fn move_time(self, time: Duration) -> Self {
+        Self { move_time: Some(time), ..self }
+    }
+
+    /// Reports the best `count` moves, each with its own score and variation.
+    #[must_use]
+    pub fn lines(self, count: usize) -> Self {
+        Self { lines: count.max(1), ..self }
+    }
+}
+
+/// The mover's game clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    pub remaining: Duration,
+    /// Added after each move.
+    pub increment: Duration,
+    /// The moves until the clock is refilled, if it ever is.
+    pub moves_to_go: Option<u32>,
+}
+
+/// How another thread steers a running search.
+#[derive(Debug, Default)]
+pub struct Signals {
+    stop: AtomicBool,
+    pondering: AtomicBool,
+}
+
+impl Signals {
+    /// Signals for a search whose time limits wait for [`ponder_hit`](Self::ponder_hit).
+    pub fn pondering() -> Self {
+        Self { stop: AtomicBool::new(false), pondering: AtomicBool::new(true) }
+    }
+
+    pub fn stop(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
+    /// Starts the clock.
+    pub fn ponder_hit(&self) {
+        self.pondering.store(false, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    pub fn is_pondering(&self) -> bool {
+        self.pondering.load(Relaxed)
+    }
+}

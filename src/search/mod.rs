@@ -1,0 +1,109 @@
+//! The search driver that all games share: deepening, aspiration, the clock, the hash table and
+//! threads. Each game brings its own node function, as a [`Worker`].
+
+mod clock;
+mod context;
+mod deepening;
+mod history;
+mod level;
+mod limits;
+mod report;
+mod score;
+mod searcher;
+mod table;
+mod weights;
+
+use std::sync::Arc;
+
+use crate::game::Game;
+
+pub(crate) use context::Context;
+pub(crate) use history::{History, ln_1024};
+pub(crate) use level::Level;
+pub use limits::Limits;
+pub(crate) use limits::{Clock, Signals};
+pub use report::{Analysis, Line};
+pub use score::Score;
+pub(crate) use searcher::{MAX_HASH_MB, MAX_THREADS};
+pub use searcher::{ResourceError, Searcher};
+pub(crate) use table::{Bound, Entry};
+pub(crate) use weights::{NetError, NetFormat};
+
+/// No line is searched further than this many plies from the root.
+pub(crate) const MAX_PLY: usize = 240;
+
+/// The last iteration of a search.
+pub(crate) const MAX_DEPTH: u32 = 100;
+
+/// A game that the engine can search.
+pub trait Searchable: Game {
+    /// The game's node function.
+    #[doc(hidden)]
+    type Worker: Worker<Self>;
+
+    /// What `bench` searches: the game's rule, board size, position text and depth.
+    #[doc(hidden)]
+    const BENCH: &'static [(&'static str, u8, &'static str, u32)];
+
+    /// How many more moves the side to move should save time for.
+    #[doc(hidden)]
+    fn moves_to_plan_for(&self) -> u32;
+}
+
+/// What one thread keeps for searching a game: its board, evaluation state and histories.
+pub trait Worker<G: Game>: Send + Sized {
+    /// The evaluation's weights.
+    type Net: Send + Sync;
+
+    /// Half the width of the first aspiration window.
+    const ASPIRATION: i32;
+
+    /// Reads a net file.
+    fn load_net(bytes: &[u8]) -> Result<Self::Net, NetError>;
+
+    /// A worker that has learnt nothing yet. Without a net it uses the built-in evaluation.
+    fn new(net: Option<Arc<Self::Net>>) -> Self;
+
+    /// Sets up `game` as the root, and lists the moves worth searching, most promising first.
+    ///
+    /// The list may leave out moves that are plainly worse, but only if `wanted` is not above the
+    /// number it keeps. It is empty only if no move can be played at all.
+    fn set_root(&mut self, game: &G, wanted: usize) -> Vec<G::Move>;
+
+    /// The root's static evaluation.
+    fn evaluate_root(&mut self) -> Score;
+
+    /// Plays a root move, searches it and takes it back. The score fails soft.
+    ///
+    /// The first move has `index` 0 and gets the whole window; later ones should be tried with a
+    /// null window first. The variation that follows is left at ply 1 of `context`. Once the
+    /// context has stopped, the score means nothing.
+    fn search_root_move(
+        &mut self,
+        context: &mut Context,
+        mv: G::Move,
+        index: usize,
+        depth: i32,
+        alpha: Score,
+        beta: Score,
+    ) -> Score;
+}
+
+/// Whether a node can be on the principal variation, known at compile time.
+pub(crate) trait NodeKind {
+    const PV: bool;
+}
+
+/// A node searched with an open window.
+pub(crate) struct Pv;
+
+/// A node searched with a null window.
+pub(crate) struct NonPv;
+
+impl NodeKind for Pv {
+    const PV: bool = true;
+}
+
+impl NodeKind for NonPv {
+    const PV: bool = false;
+}

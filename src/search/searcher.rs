@@ -1,0 +1,199 @@
+//! The engine for one game: its table, its threads and what they have learnt.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use thiserror::Error;
+
+use super::clock::Budget;
+use super::context::{Control, Variations};
+use super::deepening::Deepening;
+use super::table::Table;
+use super::{Analysis, Context, Entry, Limits, NetError, Searchable, Signals, Worker};
+
+pub const MAX_THREADS: usize = 256;
+pub const MAX_HASH_MB: usize = 65_536;
+
+/// Room for a line of the greatest length with a move list at every ply.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Why a searcher could not have the memory or threads asked for.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ResourceError {
+    /// The hash table, in megabytes, is above the limit or more than the system can supply.
+    #[error("cannot have {0} MB of hash; the limit is {MAX_HASH_MB} MB or the memory available")]
+    Hash(usize),
+    /// The number of threads is out of range or more than the system can start.
+    #[error("cannot have {0} threads; the range is 1 to {MAX_THREADS}")]
+    Threads(usize),
+}
+
+type Net<G> = <<G as Searchable>::Worker as Worker<G>>::Net;
+
+struct Thread<G: Searchable> {
+    worker: G::Worker,
+    variations: Variations,
+}
+
+/// Searches positions of one game, and remembers what it learns from one search to the next.
+///
+/// With one thread and no time limit, the same calls give the same results on every machine.
+pub struct Searcher<G: Searchable> {
+    table: Table,
+    /// The first leads the search, on the caller's thread. The others run on the pool.
+    threads: Vec<Thread<G>>,
+    pool: Option<ThreadPool>,
+    net: Option<Arc<Net<G>>>,
+}
+
+impl<G: Searchable> Searcher<G> {
+    /// A searcher with a hash table of `hash_mb` megabytes and `threads` threads.
+    ///
+    /// # Errors
+    /// If either number is out of range or more than the system can supply.
+    pub fn new(hash_mb: usize, threads: usize) -> Result<Self, ResourceError> {
+        let table = allocate_table(hash_mb)?;
+        let mut searcher = Self { table, threads: Vec::new(), pool: None, net: None };
+        searcher.set_threads(threads)?;
+        Ok(searcher)
+    }
+
+    /// Replaces the table with an empty one. After an error the old one stays.
+    pub(crate) fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
+        self.table = allocate_table(megabytes)?;
+        Ok(())
+    }
+
+    pub(crate) fn set_threads(&mut self, count: usize) -> Result<(), ResourceError> {
+        self.pool = match count {
+            1 => None,
+            2..=MAX_THREADS => {
+                let pool = ThreadPoolBuilder::new().num_threads(count - 1).stack_size(STACK_BYTES);
+                Some(pool.build().map_err(|_| ResourceError::Threads(count))?)
+            }
+            _ => return Err(ResourceError::Threads(count)),
+        };
+        self.threads.resize_with(count, || Thread {
+            worker: G::Worker::new(self.net.clone()),
+            variations: Variations::default(),
+        });
+        Ok(())
+    }
+
+    /// Evaluates with the net in this file's bytes, or with the built-in one.
+    pub(crate) fn set_net(&mut self, bytes: Option<&[u8]>) -> Result<(), NetError> {
+        self.net = bytes.map(G::Worker::load_net).transpose()?.map(Arc::new);
+        self.clear();
+        Ok(())
+    }
+
+    /// Forgets everything learnt, so that the next search is like the first.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        for thread in &mut self.threads {
+            thread.worker = G::Worker::new(self.net.clone());
+        }
+    }
+
+    /// What the table holds under a key of the game's worker.
+    pub(crate) fn probe(&self, key: u64) -> Option<Entry<G::Move>> {
+        self.table.probe(key, 0)
+    }
+
+    /// Searches until a limit is met. However tight that is, it finds a move if there is one.
+    pub fn search(&mut self, game: &G, limits: &Limits<G::Move>) -> Analysis<G::Move> {
+        self.search_with(game, limits, &Signals::default(), &mut |_| ())
+    }
+
+    /// Searches under `signals`, and calls `report` after each iteration.
+    ///
+    /// It returns when it has nothing left to do, even while pondering.
+    pub(crate) fn search_with(
+        &mut self,
+        game: &G,
+        limits: &Limits<G::Move>,
+        signals: &Signals,
+        report: &mut dyn FnMut(&Analysis<G::Move>),
+    ) -> Analysis<G::Move> {
+        let weakened = limits.level.weaken(limits);
+        let mut analysis = self.run_threads(game, &weakened, signals, report);
+        limits.level.choose(&mut analysis.lines, limits.seed ^ game.symmetry_key());
+        analysis.lines.truncate(limits.lines);
+        analysis
+    }
+
+    fn run_threads(
+        &mut self,
+        game: &G,
+        limits: &Limits<G::Move>,
+        signals: &Signals,
+        report: &mut dyn FnMut(&Analysis<G::Move>),
+    ) -> Analysis<G::Move> {
+        let started = Instant::now();
+        let clock_started = limits.started.unwrap_or(started);
+        let control = &Control {
+            signals,
+            budget: Budget::new(limits, game.moves_to_plan_for()),
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            started,
+            clock_started: if signals.is_pondering() {
+                OnceLock::new()
+            } else {
+                clock_started.into()
+            },
+            nodes: AtomicU64::new(0),
+            finished: AtomicBool::new(false),
+        };
+        self.table.begin_search();
+        let table = &self.table;
+        let (leader, assistants) =
+            self.threads.split_first_mut().expect("there is always a thread");
+        let mut lead = || {
+            let context = Context::new(table, control, &mut leader.variations);
+            let analysis = Deepening::new(&mut leader.worker, context, game, limits).lead(|done| {
+                report(&Analysis { hash_per_mille: table.per_mille_full(), ..done.clone() });
+            });
+            control.finished.store(true, Relaxed);
+            analysis
+        };
+        let mut opinions = vec![None; assistants.len()];
+        let analysis = match &self.pool {
+            None => lead(),
+            Some(pool) => pool.in_place_scope(|scope| {
+                for (Thread { worker, variations }, opinion) in
+                    assistants.iter_mut().zip(&mut opinions)
+                {
+                    scope.spawn(move |_| {
+                        let context = Context::new(table, control, variations);
+                        *opinion = Some(Deepening::new(worker, context, game, limits).assist());
+                    });
+                }
+                lead()
+            }),
+        };
+        Analysis {
+            nodes: control.nodes.load(Relaxed),
+            elapsed: started.elapsed(),
+            hash_per_mille: table.per_mille_full(),
+            ..opinions.into_iter().flatten().fold(analysis, better_informed)
+        }
+    }
+}
+
+fn allocate_table(megabytes: usize) -> Result<Table, ResourceError> {
+    let bytes = megabytes.checked_mul(1 << 20).filter(|_| megabytes <= MAX_HASH_MB);
+    bytes.and_then(Table::new).ok_or(ResourceError::Hash(megabytes))
+}
+
+/// Prefers an assistant's result only if it found a faster win, or more by looking deeper.
+fn better_informed<M: Copy>(held: Analysis<M>, other: Analysis<M>) -> Analysis<M> {
+    match &other.lines[..] {
+        [line] if line.bound.is_lower() && Some(line.score) > held.score() => {
+            if line.score.is_win() || other.depth > held.depth { other } else { held }
+        }
+        _ => held,
+    }
+}

@@ -1,0 +1,197 @@
+//! The transposition table, shared between threads without locks.
+//!
+//! A slot is two words: the entry, and the position's whole key exclusive-ored with it. A slot
+//! torn by two writers therefore matches no key, and no proof rests on a shortened one.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Score;
+use crate::game::Move;
+use crate::simd::{prefer_huge_pages, prefetch};
+
+const CACHE_LINE: usize = 64;
+const WORDS_PER_BUCKET: usize = CACHE_LINE / size_of::<u64>();
+const AGES: u8 = 32;
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// Only the static evaluation is known.
+    None,
+    Upper,
+    Lower,
+    Exact,
+}
+
+impl Bound {
+    /// The bound that a fail-soft `score` is, for a search that began with this window.
+    pub fn of(score: Score, alpha: Score, beta: Score) -> Self {
+        if score >= beta {
+            Self::Lower
+        } else if score > alpha {
+            Self::Exact
+        } else {
+            Self::Upper
+        }
+    }
+
+    pub const fn is_lower(self) -> bool {
+        matches!(self, Self::Lower | Self::Exact)
+    }
+
+    pub const fn is_upper(self) -> bool {
+        matches!(self, Self::Upper | Self::Exact)
+    }
+}
+
+/// What a search found out about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry<M> {
+    /// The best move. Check that it can be played before trusting it.
+    pub mv: Option<M>,
+    pub score: Score,
+    /// The static evaluation.
+    pub eval: Score,
+    /// The depth searched, from -8 to 246.
+    pub depth: i32,
+    pub bound: Bound,
+    /// Whether the position has been on a principal variation.
+    pub was_pv: bool,
+}
+
+impl<M> Entry<M> {
+    /// Whether the bound shows on which side of `threshold` the true score lies.
+    pub fn settles(&self, threshold: Score) -> bool {
+        if self.score >= threshold { self.bound.is_lower() } else { self.bound.is_upper() }
+    }
+}
+
+/// An entry in one word. From the low end: move, score, evaluation, depth, bound, PV flag, age.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    /// Keeps every stored depth above zero, which marks an empty slot.
+    const DEPTH_OFFSET: i32 = 9;
+    const MOVE: u64 = 0xffff;
+
+    fn new<M: Move>(entry: &Entry<M>, ply: usize, age: u8) -> Self {
+        // Forced scores count from the root in the search, but from the position in the table.
+        let score = entry.score.delayed(-(ply as i32));
+        Self(
+            u64::from(entry.mv.map_or(0, M::to_bits))
+                | u64::from(score.0 as u16) << 16
+                | u64::from(entry.eval.0 as u16) << 32
+                | ((entry.depth + Self::DEPTH_OFFSET).clamp(1, 255) as u64) << 48
+                | (entry.bound as u64) << 56
+                | u64::from(entry.was_pv) << 58
+                | u64::from(age) << 59,
+        )
+    }
+
+    fn unpack<M: Move>(self, ply: usize) -> Entry<M> {
+        Entry {
+            mv: M::from_bits(self.0 as u16),
+            score: Score(i32::from((self.0 >> 16) as i16)).delayed(ply as i32),
+            eval: Score(i32::from((self.0 >> 32) as i16)),
+            depth: self.depth(),
+            bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact]
+                [(self.0 >> 56 & 3) as usize],
+            was_pv: self.0 >> 58 & 1 != 0,
+        }
+    }
+
+    fn depth(self) -> i32 {
+        i32::from((self.0 >> 48) as u8) - Self::DEPTH_OFFSET
+    }
+
+    fn searches_ago(self, age: u8) -> i32 {
+        i32::from(age.wrapping_sub((self.0 >> 59) as u8) % AGES)
+    }
+}
+
+pub struct Table {
+    /// Zeroed by the system as it is first touched, so that a large table costs no start-up time.
+    words: Box<[AtomicU64]>,
+    /// The first word that starts a cache line.
+    first: usize,
+    buckets: usize,
+    age: u8,
+}
+
+impl Table {
+    /// A table of about `bytes`, or `None` if the system cannot supply them.
+    pub fn new(bytes: usize) -> Option<Self> {
+        let buckets = (bytes / CACHE_LINE).max(1);
+        let words: Box<[AtomicU64]> =
+            bytemuck::try_zeroed_slice_box((buckets + 1) * WORDS_PER_BUCKET).ok()?;
+        prefer_huge_pages(&words);
+        Some(Self { first: words.as_ptr().align_offset(CACHE_LINE), words, buckets, age: 0 })
+    }
+
+    pub fn clear(&mut self) {
+        self.words.iter_mut().for_each(|word| *word.get_mut() = 0);
+        self.age = 0;
+    }
+
+    /// Marks what is stored as belonging to earlier searches, and so first to be replaced.
+    pub fn begin_search(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    #[inline]
+    fn bucket(&self, key: u64) -> &[[AtomicU64; 2]] {
+        let index = ((u128::from(key) * self.buckets as u128) >> 64) as usize;
+        self.words[self.first + index * WORDS_PER_BUCKET..][..WORDS_PER_BUCKET].as_chunks().0
+    }
+
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.bucket(key)[0]);
+    }
+
+    /// What is known about the position with this key, met `ply` plies from the root.
+    #[inline]
+    pub fn probe<M: Move>(&self, key: u64, ply: usize) -> Option<Entry<M>> {
+        self.bucket(key).iter().find_map(|[check, data]| {
+            let data = data.load(Relaxed);
+            (check.load(Relaxed) ^ data == key && data != 0).then(|| Packed(data).unpack(ply))
+        })
+    }
+
+    #[inline]
+    pub fn store<M: Move>(&self, key: u64, ply: usize, entry: Entry<M>) {
+        let mut new = Packed::new(&entry, ply, self.age);
+        let bucket = self.bucket(key);
+        let (mut victim, mut least_worth) = (&bucket[0], i32::MAX);
+        for slot in bucket {
+            let old = Packed(slot[1].load(Relaxed));
+            if slot[0].load(Relaxed) ^ old.0 == key {
+                let much_deeper = old.depth() >= entry.depth + 4 + 2 * i32::from(entry.was_pv);
+                let settled = entry.bound == Bound::Exact || entry.score.is_forced();
+                if much_deeper && !settled && old.searches_ago(self.age) == 0 {
+                    return;
+                }
+                if entry.mv.is_none() {
+                    new.0 |= old.0 & Packed::MOVE;
+                }
+                victim = slot;
+                break;
+            }
+            let worth =
+                if old.0 == 0 { i32::MIN } else { old.depth() - 4 * old.searches_ago(self.age) };
+            if worth < least_worth {
+                (victim, least_worth) = (slot, worth);
+            }
+        }
+        victim[0].store(key ^ new.0, Relaxed);
+        victim[1].store(new.0, Relaxed);
+    }
+
+    /// How much of the table the current search has filled, in thousandths, from a sample.
+    pub fn per_mille_full(&self) -> u32 {
+        let sample = self.words[self.first..].iter().skip(1).step_by(2).take(1000);
+        let current = |data: u64| data != 0 && Packed(data).searches_ago(self.age) == 0;
+        sample.filter(|data| current(data.load(Relaxed))).count() as u32
+    }
+}

@@ -1,0 +1,31 @@
+//! Hints that make large tables faster to reach. They change no result.
+
+/// Starts loading the cache line that holds `value`.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch neither reads nor faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
+/// Asks the system to back a table with huge pages, which spares most address translations.
+pub fn prefer_huge_pages<T>(table: &[T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = table.as_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        if let Some(length) = size_of_val(table).checked_sub(skipped) {
+            let aligned = start.wrapping_add(skipped).cast_mut().cast();
+            // SAFETY: the range lies inside `table`, and this advice leaves its contents alone.
+            unsafe { libc::madvise(aligned, length - length % HUGE_PAGE, libc::MADV_HUGEPAGE) };
+        }
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = table;
+}

@@ -1,0 +1,165 @@
+//! Vector operations chosen at run time, and hints to the memory system: the only unsafe code.
+//!
+//! A kernel is a safe `#[inline(always)]` function, generic over [`Simd`]. [`dispatch!`] compiles
+//! it once for each instruction set and calls the best that the processor has. Plain loops inside
+//! it are vectorised for that set too. Every set gives the same integers as [`Scalar`].
+
+#![allow(unsafe_code)]
+
+mod memory;
+mod scalar;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use bytemuck::{Pod, Zeroable};
+use once_cell::sync::Lazy;
+
+pub use memory::{prefer_huge_pages, prefetch};
+pub use scalar::Scalar;
+
+/// The number of 16-bit lanes in a [`Row`].
+pub const LANES: usize = 32;
+
+/// One cache line of 16-bit numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Row(pub [i16; LANES]);
+
+/// An instruction set. Holding a value proves that the processor has it. All arithmetic wraps.
+pub trait Simd: Copy {
+    /// A [`Row`] in registers.
+    type Words: Copy;
+    /// Sixteen 32-bit sums in registers.
+    type Sums: Copy;
+
+    /// Calls `kernel` where the compiler may use this instruction set.
+    fn enable<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    fn load(self, row: &Row) -> Self::Words;
+    fn store(self, words: Self::Words) -> Row;
+    fn splat(self, value: i16) -> Self::Words;
+    fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn sub(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn min(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn max(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// The low 16 bits of each product.
+    fn mul(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// Each product divided by 2^15, rounded to nearest.
+    fn mul_scaled(self, a: Self::Words, b: Self::Words) -> Self::Words;
+
+    fn load_sums(self, sums: &[i32; LANES / 2]) -> Self::Sums;
+    fn store_sums(self, sums: Self::Sums) -> [i32; LANES / 2];
+    /// The same two lanes, repeated across a row.
+    fn splat_pair(self, pair: [i16; 2]) -> Self::Words;
+    /// Adds the products of lanes `2i` and `2i + 1` to sum `i`.
+    fn dot(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums;
+    fn total(self, sums: Self::Sums) -> i32;
+
+    #[inline(always)]
+    fn zero_sums(self) -> Self::Sums {
+        self.load_sums(&[0; LANES / 2])
+    }
+
+    /// Limits each lane to `0..=ceiling`.
+    #[inline(always)]
+    fn clip(self, words: Self::Words, ceiling: i16) -> Self::Words {
+        self.min(self.max(words, self.splat(0)), self.splat(ceiling))
+    }
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub enum InstructionSet {
+    Scalar(Scalar),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+}
+
+impl InstructionSet {
+    /// The sets that this processor has, slowest first.
+    pub fn available() -> Vec<Self> {
+        let sets = [
+            Some(Self::Scalar(Scalar)),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Self::Avx512),
+        ];
+        sets.into_iter().flatten().collect()
+    }
+
+    /// The fastest set, unless the environment variable `SANQI_SIMD` names a slower one.
+    pub fn best() -> Self {
+        static BEST: Lazy<InstructionSet> = Lazy::new(|| {
+            let sets = InstructionSet::available();
+            let wanted = std::env::var("SANQI_SIMD").unwrap_or_default();
+            let named = sets.iter().find(|set| set.name().eq_ignore_ascii_case(&wanted));
+            *named.unwrap_or(&sets[sets.len() - 1])
+        });
+        *BEST
+    }
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Scalar(_) => "scalar",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+        }
+    }
+}
+
+/// Runs a kernel on an [`InstructionSet`]: `dispatch!(set, simd => kernel(simd, input))`.
+macro_rules! dispatch {
+    ($set:expr, $simd:ident => $kernel:expr) => {
+        match $set {
+            $crate::simd::InstructionSet::Scalar($simd) => $crate::simd::dispatch!(@ $simd, $kernel),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::InstructionSet::Avx2($simd) => $crate::simd::dispatch!(@ $simd, $kernel),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::InstructionSet::Avx512($simd) => $crate::simd::dispatch!(@ $simd, $kernel),
+        }
+    };
+    (@ $simd:ident, $kernel:expr) => {
+        $crate::simd::Simd::enable($simd, #[inline(always)] || $kernel)
+    };
+}
+pub(crate) use dispatch;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[inline(always)]
+    fn every_operation<S: Simd>(simd: S, a: &Row, b: &Row) -> ([Row; 8], [i32; 16], i32) {
+        let (x, y) = (simd.load(a), simd.load(b));
+        let words = [
+            simd.add(x, y),
+            simd.sub(x, y),
+            simd.min(x, y),
+            simd.max(x, y),
+            simd.mul(x, y),
+            simd.mul_scaled(x, y),
+            simd.clip(x, 255),
+            simd.splat_pair([a.0[0], b.0[1]]),
+        ];
+        let sums = simd.dot(simd.load_sums(&std::array::from_fn(|i| i32::from(a.0[i]))), x, y);
+        (words.map(|words| simd.store(words)), simd.store_sums(sums), simd.total(sums))
+    }
+
+    #[test]
+    fn every_instruction_set_agrees_with_the_scalar_twin() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut lane = |_| [i16::MIN, i16::MAX, rng.i16(..), rng.i16(-300..300)][rng.usize(..4)];
+        for _ in 0..500 {
+            let (a, b) = (Row(std::array::from_fn(&mut lane)), Row(std::array::from_fn(&mut lane)));
+            for set in InstructionSet::available() {
+                let got = dispatch!(set, simd => every_operation(simd, &a, &b));
+                assert_eq!(got, every_operation(Scalar, &a, &b), "{}", set.name());
+            }
+        }
+    }
+}
