@@ -1,1 +1,5 @@
-//! The analysis module.
+//! Answers about positions and games, for people and scripts.
+
+mod draw;
+
+pub(crate) use draw::{draw_svg, draw_text, status};
