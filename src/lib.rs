@@ -6,7 +6,7 @@ mod simd;
 
 mod gomoku;
 mod jiaqi;
-mod xiangqi;
+pub mod xiangqi;
 
 mod registry;
 

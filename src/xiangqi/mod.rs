@@ -1,1 +1,29 @@
-//! The xiangqi module.
+//! Xiangqi: the rules, the evaluation, the node function and the opening book.
+
+mod attacks;
+mod bitboard;
+mod board;
+mod diagram;
+mod fen;
+mod game;
+mod material;
+mod moves;
+mod piece;
+mod position;
+mod repetition;
+mod square;
+
+use crate::game::Family;
+
+pub use game::Xiangqi;
+pub use moves::Move;
+pub(crate) use piece::{Kind, Piece};
+pub(crate) use square::Square;
+
+const FAMILY: Family = Family {
+    name: "xiangqi",
+    rules: &["xiangqi"],
+    sizes: &[9],
+    default_size: 9,
+    colours: ["red", "black"],
+};

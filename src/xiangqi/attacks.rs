@@ -1,0 +1,250 @@
+//! Where each piece attacks, from tables built at compile time.
+//!
+//! Chariots and cannons look up their rank and their file separately, in one table of 40 KB.
+//! Tables over both lines at once would take megabytes, and push the net out of the cache.
+
+use super::bitboard::Bitboard;
+use super::{Kind, Piece, Square};
+use crate::game::Side;
+
+/// Files and ranks to go.
+type Step = (i8, i8);
+
+/// A step, and the index of the neighbouring point that blocks it.
+type Leap = (Step, usize);
+
+/// Both lists are in the order of the squares' indices.
+const ORTHOGONAL: [Step; 4] = [(0, -1), (-1, 0), (1, 0), (0, 1)];
+const DIAGONAL: [Step; 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
+
+/// A table of the points that `$keep` accepts among those one of `$steps` away.
+macro_rules! step_table {
+    ($steps:expr, |$from:ident, $to:ident| $keep:expr) => {{
+        let mut table = [Bitboard::EMPTY; Square::SLOTS];
+        let mut index = 0;
+        while index < Square::COUNT * $steps.len() {
+            let ($from, (files, ranks)) =
+                (Square::at(index / $steps.len()), $steps[index % $steps.len()]);
+            if let Some($to) = $from.offset(files, ranks)
+                && $keep
+            {
+                table[$from.index()].0 |= Bitboard::of($to).0;
+            }
+            index += 1;
+        }
+        table
+    }};
+}
+
+type StepTable = [Bitboard; Square::SLOTS];
+
+static KING: StepTable = step_table!(ORTHOGONAL, |from, to| from.in_palace() && to.in_palace());
+static ADVISOR: StepTable = step_table!(DIAGONAL, |from, to| from.in_palace() && to.in_palace());
+static PAWN: [StepTable; 2] = [
+    step_table!(ORTHOGONAL, |from, to| is_pawn_step(Side::First, from, to)),
+    step_table!(ORTHOGONAL, |from, to| is_pawn_step(Side::Second, from, to)),
+];
+static PAWN_ORIGINS: [StepTable; 2] = [
+    step_table!(ORTHOGONAL, |to, from| is_pawn_step(Side::First, from, to)),
+    step_table!(ORTHOGONAL, |to, from| is_pawn_step(Side::Second, from, to)),
+];
+
+const fn is_pawn_step(side: Side, from: Square, to: Square) -> bool {
+    let (before, after) = (from.seen_by(side).rank(), to.seen_by(side).rank());
+    after > before || after == before && before >= 5
+}
+
+/// Indexed by square, then by which of four neighbouring points are occupied.
+type LeapTable = [[Bitboard; 16]; Square::SLOTS];
+
+#[rustfmt::skip]
+static HORSE: LeapTable = leap_table(true, &[
+    ((-1, -2), 0), ((1, -2), 0), ((-2, -1), 1), ((-2, 1), 1),
+    ((2, -1), 2), ((2, 1), 2), ((-1, 2), 3), ((1, 2), 3),
+]);
+#[rustfmt::skip]
+static HORSE_ORIGINS: LeapTable = leap_table(true, &[
+    ((-1, -2), 0), ((-2, -1), 0), ((1, -2), 1), ((2, -1), 1),
+    ((-1, 2), 2), ((-2, 1), 2), ((1, 2), 3), ((2, 1), 3),
+]);
+static ELEPHANT: LeapTable =
+    leap_table(false, &[((-2, -2), 0), ((2, -2), 1), ((-2, 2), 2), ((2, 2), 3)]);
+
+#[expect(clippy::large_stack_arrays, reason = "it runs at compile time")]
+const fn leap_table(crosses_river: bool, leaps: &[Leap]) -> LeapTable {
+    let mut table = [[Bitboard::EMPTY; 16]; Square::SLOTS];
+    let mut index = 0;
+    while index < Square::COUNT * 16 * leaps.len() {
+        let (from, blocked) = (Square::at(index / 16 / leaps.len()), index % 16);
+        let ((files, ranks), leg) = leaps[index / 16 % leaps.len()];
+        if let Some(to) = from.offset(files, ranks)
+            && blocked >> leg & 1 == 0
+            && (crosses_river || from.half().index() == to.half().index())
+        {
+            table[from.index()][blocked].0 |= Bitboard::of(to).0;
+        }
+        index += 1;
+    }
+    table
+}
+
+/// What a slider sees along one line, a bit for each point.
+#[derive(Clone, Copy)]
+struct Sight {
+    /// Up to and including the first piece each way.
+    direct: u16,
+    /// Beyond the first piece, up to and including the second.
+    screened: u16,
+}
+
+/// Indexed by the slider's place on its line, then by the line's occupied points.
+static SIGHTS: [[Sight; 1024]; 10] = {
+    let mut table = [[Sight { direct: 0, screened: 0 }; 1024]; 10];
+    let mut index = 0;
+    while index < 10 * 1024 * 2 {
+        let (place, occupied, step) = (index / 2048, index / 2 % 1024, [-1, 1][index % 2]);
+        let sight = &mut table[place][occupied];
+        let (mut point, mut passed) = (place.wrapping_add_signed(step), 0);
+        while point < 10 && passed < 2 {
+            *(if passed == 0 { &mut sight.direct } else { &mut sight.screened }) |= 1 << point;
+            passed += occupied >> point & 1;
+            point = point.wrapping_add_signed(step);
+        }
+        index += 1;
+    }
+    table
+};
+
+/// The five points of file a on one bank.
+const HALF_FILE: u64 = 1 | 1 << 9 | 1 << 18 | 1 << 27 | 1 << 36;
+
+/// Multiplying by this turns bits nine apart into adjacent ones, and the other way round.
+const GATHER: u64 = 1 | 1 << 8 | 1 << 16 | 1 << 24 | 1 << 32;
+
+/// The rank and the file through a square, as a chariot and a cannon there see them.
+#[derive(Clone, Copy)]
+pub struct Lines {
+    square: Square,
+    rank: Sight,
+    file: Sight,
+}
+
+impl Lines {
+    #[inline(always)]
+    pub fn new(square: Square, occupied: Bitboard) -> Self {
+        let (file, rank) = (usize::from(square.file()), usize::from(square.rank()));
+        let gather = |bank: u64| ((bank >> file & HALF_FILE).wrapping_mul(GATHER) >> 32) & 31;
+        let on_file = gather(occupied.0 as u64) | gather((occupied.0 >> 45) as u64) << 5;
+        let on_rank = (occupied.0 >> (9 * rank)) as usize & 511;
+        Self { square, rank: SIGHTS[file][on_rank], file: SIGHTS[rank][on_file as usize] }
+    }
+
+    /// A chariot's attacks.
+    #[inline(always)]
+    pub fn direct(self) -> Bitboard {
+        self.spread(self.rank.direct, self.file.direct)
+    }
+
+    /// A cannon's attacks: the points on which it could capture.
+    #[inline(always)]
+    pub fn screened(self) -> Bitboard {
+        self.spread(self.rank.screened, self.file.screened)
+    }
+
+    #[inline(always)]
+    fn spread(self, on_rank: u16, on_file: u16) -> Bitboard {
+        let scatter =
+            |bits: u16| u128::from(((u64::from(bits) * GATHER) & HALF_FILE) << self.square.file());
+        let rank = u128::from(on_rank & 511) << (9 * self.square.rank());
+        Bitboard(rank | scatter(on_file & 31) | scatter(on_file >> 5) << 45)
+    }
+}
+
+/// The points on which a piece can change whether a king on the indexed square is in check.
+static KING_LINES: StepTable = {
+    let mut table = step_table!(DIAGONAL, |_from, _to| true);
+    let mut index = 0;
+    while index < Square::COUNT {
+        let (file, rank) = ((HALF_FILE as u128) << (index % 9), 511 << (index / 9 * 9));
+        table[index].0 |= file | file << 45 | rank;
+        index += 1;
+    }
+    table
+};
+
+/// The rank, the file and the four diagonal neighbours of `king`.
+#[inline(always)]
+pub fn king_lines(king: Square) -> Bitboard {
+    KING_LINES[king.index()]
+}
+
+/// The occupied points from ten indices below `square` upwards.
+#[inline(always)]
+fn surroundings(square: Square, occupied: Bitboard) -> usize {
+    (occupied.0 << 10 >> square.index()) as usize
+}
+
+#[inline(always)]
+fn occupied_diagonals(square: Square, occupied: Bitboard) -> usize {
+    let near = surroundings(square, occupied);
+    near & 1 | near >> 1 & 2 | near >> 16 & 4 | near >> 17 & 8
+}
+
+#[inline(always)]
+pub fn king(from: Square) -> Bitboard {
+    KING[from.index()]
+}
+
+#[inline(always)]
+pub fn advisor(from: Square) -> Bitboard {
+    ADVISOR[from.index()]
+}
+
+#[inline(always)]
+pub fn elephant(from: Square, occupied: Bitboard) -> Bitboard {
+    ELEPHANT[from.index()][occupied_diagonals(from, occupied)]
+}
+
+#[inline(always)]
+pub fn horse(from: Square, occupied: Bitboard) -> Bitboard {
+    let near = surroundings(from, occupied);
+    HORSE[from.index()][near >> 1 & 1 | near >> 8 & 2 | near >> 9 & 4 | near >> 16 & 8]
+}
+
+/// The points from which a horse attacks `to`.
+#[inline(always)]
+pub fn horse_origins(to: Square, occupied: Bitboard) -> Bitboard {
+    HORSE_ORIGINS[to.index()][occupied_diagonals(to, occupied)]
+}
+
+#[inline(always)]
+pub fn pawn(side: Side, from: Square) -> Bitboard {
+    PAWN[side.index()][from.index()]
+}
+
+/// The points from which a pawn of `side` attacks `to`.
+#[inline(always)]
+pub fn pawn_origins(side: Side, to: Square) -> Bitboard {
+    PAWN_ORIGINS[side.index()][to.index()]
+}
+
+/// The points on which `piece` could capture.
+#[inline(always)]
+pub fn of(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
+    match piece.kind {
+        Kind::King => king(from),
+        Kind::Advisor => advisor(from),
+        Kind::Elephant => elephant(from, occupied),
+        Kind::Horse => horse(from, occupied),
+        Kind::Chariot => Lines::new(from, occupied).direct(),
+        Kind::Cannon => Lines::new(from, occupied).screened(),
+        Kind::Pawn => pawn(piece.side, from),
+    }
+}
+
+/// The empty points to which `piece` can move.
+#[inline(always)]
+pub fn quiet_steps(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
+    let kind = if piece.kind == Kind::Cannon { Kind::Chariot } else { piece.kind };
+    of(Piece { kind, ..piece }, from, occupied) & !occupied
+}
