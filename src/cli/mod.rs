@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod convert;
 mod game_args;
+mod learning_args;
 mod openings;
 mod perft;
 mod play;

@@ -1,0 +1,117 @@
+//! A self-play game as it is stored, and the labels that it gives its positions.
+
+use crate::game::{Game, Move, Side, Variant};
+use crate::search::Score;
+
+/// Stands in the file for the score of an opening move.
+const UNSEARCHED: i16 = i16::MIN;
+
+/// One move of a stored game. Moves are kept as their codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ply {
+    pub played: u16,
+    /// The search's choice. A ply that played something else is a detour.
+    pub best: u16,
+    /// The score of `best` for the mover, or `None` in the random opening.
+    pub score: Option<Score>,
+}
+
+impl Ply {
+    fn is_detour(self) -> bool {
+        self.played != self.best
+    }
+}
+
+/// What self-play found out about a position, from the view of the side to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Label<M> {
+    pub best: M,
+    pub score: Score,
+    /// The expected result to learn, from 0 to 1: the score blended with the game's result.
+    pub target: f32,
+}
+
+/// A finished game from the start position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayedGame {
+    pub variant: Variant,
+    /// Its place in the series that its seed defines.
+    pub number: u32,
+    pub winner: Option<Side>,
+    pub plies: Vec<Ply>,
+}
+
+impl PlayedGame {
+    /// Shows `visit` each searched position, and gives up at a move that cannot be played.
+    ///
+    /// The result has `result_share` of each target, but none up to the last detour: what
+    /// followed a deliberate mistake says little about the positions before it.
+    pub fn replay<G: Game>(
+        &self,
+        result_share: f32,
+        mut visit: impl FnMut(&G, &Label<G::Move>),
+    ) -> Option<()> {
+        let last_detour = self.plies.iter().rposition(|ply| ply.is_detour());
+        let mut game = G::start(self.variant);
+        for (index, ply) in self.plies.iter().enumerate() {
+            let (best, played) = (G::Move::from_bits(ply.best)?, G::Move::from_bits(ply.played)?);
+            if ply.is_detour() {
+                game.play(best).ok()?;
+                game.undo();
+            }
+            if let Some(score) = ply.score {
+                let result = self.winner.map_or(0.5, |side| f32::from(side == game.side_to_move()));
+                let share = if Some(index) > last_detour { result_share } else { 0.0 };
+                let target = share * result + (1.0 - share) * score.win_rate() as f32;
+                visit(&game, &Label { best, score, target });
+            }
+            game.play(played).ok()?;
+        }
+        Some(())
+    }
+
+    /// A hash that games share if they began with the same random moves.
+    pub fn opening_hash(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for ply in self.plies.iter().take_while(|ply| ply.score.is_none()) {
+            hasher.update(&ply.played.to_le_bytes());
+        }
+        hasher.finalize()
+    }
+
+    /// 0 if the first side won, 1 if the second did, 2 for a draw.
+    pub fn result_code(&self) -> u16 {
+        self.winner.map_or(2, |side| side.index() as u16)
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let mut pairs = vec![
+            [self.number as u16, (self.number >> 16) as u16],
+            [self.result_code(), self.plies.len() as u16],
+        ];
+        let score_bits = |ply: &Ply| ply.score.map_or(UNSEARCHED, |score| score.0 as i16) as u16;
+        pairs.extend(self.plies.iter().map(|ply| [ply.played, score_bits(ply)]));
+        let detours = (0..).zip(&self.plies).filter(|(_, ply)| ply.is_detour());
+        pairs.extend(detours.map(|(index, ply)| [index, ply.best]));
+        pairs.as_flattened().iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    pub fn decode(variant: Variant, bytes: &[u8]) -> Option<Self> {
+        let (pairs, []) = bytes.as_chunks() else { return None };
+        let mut pairs = pairs
+            .iter()
+            .map(|&[a, b, c, d]| (u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d])));
+        let ((low, high), (result, count)) = (pairs.next()?, pairs.next()?);
+        let winner = *[Some(Side::First), Some(Side::Second), None].get(usize::from(result))?;
+        let ply = |(played, bits): (u16, u16)| {
+            let score = (bits as i16 != UNSEARCHED).then_some(Score(i32::from(bits as i16)));
+            Ply { played, best: played, score }
+        };
+        let mut plies: Vec<_> = pairs.by_ref().take(count.into()).map(ply).collect();
+        for (index, best) in pairs {
+            plies.get_mut(usize::from(index))?.best = best;
+        }
+        let number = u32::from(high) << 16 | u32::from(low);
+        (plies.len() == usize::from(count)).then_some(Self { variant, number, winner, plies })
+    }
+}

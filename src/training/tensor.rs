@@ -1,0 +1,149 @@
+//! Tables of floats, their gradients, and how each is to be trained.
+
+use bytemuck::{Pod, Zeroable};
+
+const LINE_FLOATS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([f32; LINE_FLOATS]);
+
+/// The shape of one table of weights, and how to train it.
+#[derive(Clone, Debug)]
+pub struct Tensor {
+    pub rows: usize,
+    pub width: usize,
+    /// A new net draws each weight evenly from this range.
+    pub initial: (f32, f32),
+    /// No weight gets larger than this, so that it can be quantised.
+    pub clip: f32,
+    /// Multiplies the run's weight decay.
+    pub decay: f32,
+    /// Multiplies the run's learning rate.
+    pub rate: f32,
+    /// Ways to sort the rows into groups, each giving every row's group, counted from 0.
+    ///
+    /// A row is trained as a vector of its own plus one for each of its groups, so that rare rows
+    /// learn from their kin. The model sees only the sum, and pays nothing for it per sample.
+    pub groupings: Vec<Vec<usize>>,
+}
+
+impl Tensor {
+    /// A table that starts at zero, with no limit, no groups and the run's own settings.
+    pub const fn new(rows: usize, width: usize) -> Self {
+        let (initial, clip) = ((0.0, 0.0), f32::INFINITY);
+        Self { rows, width, initial, clip, decay: 1.0, rate: 1.0, groupings: Vec::new() }
+    }
+}
+
+/// Rows of equal width, stored from the start of a cache line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix {
+    lines: Vec<CacheLine>,
+    rows: usize,
+    width: usize,
+}
+
+impl Matrix {
+    pub fn zeros(rows: usize, width: usize) -> Self {
+        let lines = vec![CacheLine::zeroed(); (rows * width).div_ceil(LINE_FLOATS)];
+        Self { lines, rows, width }
+    }
+
+    /// Takes the tensor's weights from the front of a net file's, which are in units of 1/`scale`.
+    pub fn dequantised(
+        tensor: &Tensor,
+        weights: &mut impl Iterator<Item = i16>,
+        scale: f32,
+    ) -> Self {
+        let mut matrix = Self::zeros(tensor.rows, tensor.width);
+        for (value, weight) in matrix.values_mut().iter_mut().zip(weights) {
+            *value = f32::from(weight) / scale;
+        }
+        matrix
+    }
+
+    /// The weights in units of 1/`scale`.
+    pub fn quantised(&self, scale: f32) -> impl Iterator<Item = i16> {
+        self.values().iter().map(move |value| (value * scale).round() as i16)
+    }
+
+    /// All rows, end to end. `as_chunks` turns them into rows of a width known at compile time.
+    #[inline(always)]
+    pub fn values(&self) -> &[f32] {
+        &bytemuck::cast_slice(&self.lines)[..self.rows * self.width]
+    }
+
+    #[inline(always)]
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.rows * self.width]
+    }
+
+    #[inline(always)]
+    pub fn row(&self, index: usize) -> &[f32] {
+        &self.values()[index * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, index: usize) -> &mut [f32] {
+        let width = self.width;
+        &mut self.values_mut()[index * width..][..width]
+    }
+}
+
+/// The slope of the loss along each weight of a table, summed over some samples.
+///
+/// It notes which rows were used, so that later stages can skip the others.
+#[derive(Clone, Debug)]
+pub struct Gradient {
+    sums: Matrix,
+    used: Vec<bool>,
+}
+
+impl Gradient {
+    pub fn zeros(rows: usize, width: usize) -> Self {
+        Self { sums: Matrix::zeros(rows, width), used: vec![false; rows] }
+    }
+
+    /// A row to add to.
+    #[inline(always)]
+    pub fn row_mut(&mut self, index: usize) -> &mut [f32] {
+        self.used[index] = true;
+        self.sums.row_mut(index)
+    }
+
+    /// All rows, end to end, for adding to those listed.
+    #[inline(always)]
+    pub fn values_mut(&mut self, rows: impl IntoIterator<Item = usize>) -> &mut [f32] {
+        for row in rows {
+            self.used[row] = true;
+        }
+        self.sums.values_mut()
+    }
+
+    /// Hands over each row that was used, with its index, and starts again from zero.
+    #[inline(always)]
+    pub fn drain(&mut self, mut take: impl FnMut(usize, &[f32])) {
+        for (index, used) in self.used.iter_mut().enumerate() {
+            if std::mem::take(used) {
+                let row = self.sums.row_mut(index);
+                take(index, row);
+                row.fill(0.0);
+            }
+        }
+    }
+}
+
+/// Adds `scale` times `source` to `target`.
+#[inline(always)]
+pub fn add_scaled(target: &mut [f32], scale: f32, source: &[f32]) {
+    let (lines, rest) = target.as_chunks_mut::<LINE_FLOATS>();
+    let (source_lines, source_rest) = source.as_chunks::<LINE_FLOATS>();
+    // Rows are too short for the compiler's own unrolled loop ever to be entered.
+    for (line, source) in lines.iter_mut().zip(source_lines) {
+        *line = std::array::from_fn(|lane| line[lane] + scale * source[lane]);
+    }
+    for (value, source) in rest.iter_mut().zip(source_rest) {
+        *value += scale * source;
+    }
+}
