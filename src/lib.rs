@@ -5,7 +5,7 @@ mod search;
 mod simd;
 
 mod gomoku;
-mod jiaqi;
+pub mod jiaqi;
 pub mod xiangqi;
 
 mod registry;

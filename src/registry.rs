@@ -8,6 +8,7 @@ macro_rules! list_games {
         $($then)::+! {
             $($arguments)*;
             $crate::xiangqi::Xiangqi,
+            $crate::jiaqi::Jiaqi,
         }
     };
 }

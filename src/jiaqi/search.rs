@@ -1,0 +1,339 @@
+//! The node function: a principal variation search that is selective while stones are being placed.
+//!
+//! There is no quiescence search, because nearly every position has a capture; the evaluation is
+//! fitted with the threats on the board. There is no null move, because having to move often hurts.
+
+use std::sync::Arc;
+
+use super::board::{Board, QUIET_LIMIT, REPETITION_LIMIT};
+use super::evaluation::{Accumulator, LARGEST_EVALUATION, Net, Weights};
+use super::game::Jiaqi;
+use super::grid::{Grid, SIZES};
+use super::moves::Move;
+use super::ordering::{Histories, Picker};
+use super::path::Path;
+use crate::search::{
+    self, Bound, Context, Entry, MAX_PLY, NetError, NodeKind, NonPv, Pv, Score, Searchable, ln_1024,
+};
+
+/// A repetition inside the search, for the side with more stones. That side could go round again,
+/// so it is as good as a win, but it proves none.
+const REPETITION_WIN: i32 = LARGEST_EVALUATION + 1_000;
+
+/// A node is cut off if its evaluation is this far above beta, and further for each ply of depth.
+const FUTILITY_BASE: i32 = 40;
+const FUTILITY_PER_PLY: i32 = 60;
+const FUTILITY_DEPTH: i32 = 8;
+
+/// A node tries this many placements, plus the square of its depth.
+const FEWEST_PLACEMENTS: usize = 4;
+
+/// The plies by which a late move is reduced, in 1024ths of ln(depth) times ln(its number).
+const REDUCTION: i32 = 512;
+const FIRST_REDUCED_DEPTH: i32 = 3;
+
+/// The moves of the moving phase that a side saves time for.
+const PLANNED_STEPS: u32 = 25;
+
+impl Searchable for Jiaqi {
+    type Worker = Worker;
+
+    const BENCH: &'static [(&'static str, u8, &'static str, u32)] =
+        &[("jiaqi", 5, "startpos", 10), ("jiaqi", 7, "startpos", 8), ("jiaqi", 9, "startpos", 8)];
+
+    fn moves_to_plan_for(&self) -> u32 {
+        let board = self.board();
+        u32::from(board.grid().capacity - board.total()) / 2 + PLANNED_STEPS
+    }
+}
+
+/// The state at one ply of the line being searched.
+#[derive(Clone, Copy)]
+struct Frame {
+    board: Board,
+    accumulator: Accumulator,
+    previous: Option<Move>,
+    /// The earliest place on the path that the node's score depends on. A score that depends on how
+    /// the node was reached must stay out of the table: here a repetition wins or loses the game.
+    rests_on: usize,
+}
+
+pub struct Worker {
+    net: Option<Arc<Net>>,
+    weights: Weights,
+    frames: Vec<Frame>,
+    /// The positions before the node being searched.
+    path: Path,
+    /// The root's place on the path.
+    root: usize,
+    histories: Histories,
+}
+
+impl search::Worker<Jiaqi> for Worker {
+    type Net = Net;
+
+    const ASPIRATION: i32 = 30;
+
+    fn load_net(bytes: &[u8]) -> Result<Net, NetError> {
+        Net::decode(bytes)
+    }
+
+    fn new(net: Option<Arc<Net>>) -> Self {
+        let board = Board::empty(Grid::of_size(SIZES[0]));
+        let weights = weights_for(net.as_deref(), &board);
+        let frames = vec![Frame::root(&board, &weights); MAX_PLY + 1];
+        Self {
+            net,
+            weights,
+            frames,
+            path: Path::default(),
+            root: 0,
+            histories: Histories::default(),
+        }
+    }
+
+    fn set_root(&mut self, game: &Jiaqi, _wanted: usize) -> Vec<Move> {
+        let board = game.board();
+        if board.grid().size != self.frames[0].board.grid().size {
+            self.weights = weights_for(self.net.as_deref(), board);
+        }
+        self.frames[0] = Frame::root(board, &self.weights);
+        self.path.clear();
+        game.earlier_keys().for_each(|key| self.path.push(key));
+        self.root = self.path.len();
+        let mut moves = board.legal_moves().to_vec();
+        moves.sort_by_cached_key(|&mv| {
+            self.descend(0, mv);
+            self.path.pop();
+            self.evaluate(1)
+        });
+        moves
+    }
+
+    fn evaluate_root(&mut self) -> Score {
+        self.evaluate(0)
+    }
+
+    fn search_root_move(
+        &mut self,
+        context: &mut Context,
+        mv: Move,
+        index: usize,
+        depth: i32,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        self.search_move::<Pv>(context, Node { ply: 0, depth, alpha, beta }, mv, index)
+    }
+}
+
+fn weights_for(net: Option<&Net>, board: &Board) -> Weights {
+    net.unwrap_or_else(|| Net::built_in()).for_size(board.grid().size).clone()
+}
+
+impl Frame {
+    fn root(board: &Board, weights: &Weights) -> Self {
+        Self { board: *board, accumulator: weights.accumulate(board), previous: None, rests_on: 0 }
+    }
+}
+
+/// Where a search stands, and what it is asked.
+#[derive(Clone, Copy)]
+struct Node {
+    ply: usize,
+    depth: i32,
+    alpha: Score,
+    beta: Score,
+}
+
+impl Worker {
+    fn search<Kind: NodeKind>(&mut self, context: &mut Context, node: Node) -> Score {
+        let Node { ply, depth, alpha, beta } = node;
+        if Kind::PV {
+            context.begin_line(ply);
+        }
+        if let Some(score) = self.judge_ending(ply) {
+            return score;
+        }
+        let eval = self.evaluate(ply);
+        if depth <= 0 || ply == MAX_PLY {
+            return eval;
+        }
+
+        let board = &self.frames[ply].board;
+        let key = board.key();
+        let entry = context.table.probe::<Move>(key, ply);
+        if !Kind::PV {
+            if let Some(entry) = entry
+                && entry.depth >= depth
+                && entry.settles(beta)
+                && is_clear_of_limit(board, &entry)
+            {
+                return entry.score;
+            }
+            let margin = FUTILITY_BASE + FUTILITY_PER_PLY * depth;
+            if depth <= FUTILITY_DEPTH && eval - margin >= beta && !beta.is_loss() {
+                return eval - margin;
+            }
+        }
+
+        let (score, mv) =
+            self.search_moves::<Kind>(context, node, entry.and_then(|entry| entry.mv));
+        if !context.stopped() {
+            let holds_anywhere = self.frames[ply].rests_on >= self.root + ply;
+            let bound = if holds_anywhere { Bound::of(score, alpha, beta) } else { Bound::None };
+            context.table.store(
+                key,
+                ply,
+                Entry { mv, score, eval, depth, bound, was_pv: Kind::PV },
+            );
+        }
+        score
+    }
+
+    /// Returns the best score, and the move if it is above alpha.
+    fn search_moves<Kind: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        mut node: Node,
+        hinted: Option<Move>,
+    ) -> (Score, Option<Move>) {
+        let Node { ply, depth, .. } = node;
+        let Frame { board, previous, .. } = &self.frames[ply];
+        let (mover, previous) = (board.to_move(), *previous);
+        let mut picker = Picker::default();
+        picker.fill(board, &self.histories, previous, hinted);
+        let selective = board.is_placing() && !Kind::PV;
+        let enough =
+            if selective { FEWEST_PLACEMENTS + (depth * depth) as usize } else { usize::MAX };
+
+        let (mut best, mut best_move) = (-Score::INFINITE, None);
+        for index in 0..picker.len() {
+            // Every move is tried before a loss is believed.
+            if index >= enough && !best.is_loss() {
+                break;
+            }
+            let Some(mv) = picker.pick() else { break };
+            let score = self.search_move::<Kind>(context, node, mv, index);
+            if context.stopped() {
+                break;
+            }
+            let rests_on = self.frames[ply + 1].rests_on;
+            self.frames[ply].rests_on = self.frames[ply].rests_on.min(rests_on);
+            best = best.max(score);
+            if score > node.alpha {
+                (node.alpha, best_move) = (score, Some(mv));
+                if Kind::PV {
+                    context.extend_line(ply, mv);
+                }
+            }
+            if score >= node.beta {
+                self.frames[ply].rests_on = rests_on;
+                self.histories.learn(mover, previous, &picker, depth);
+                break;
+            }
+        }
+        (best, best_move)
+    }
+
+    /// Searches the `index`th move of a node, as cheaply as its promise allows.
+    fn search_move<Kind: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        Node { ply, depth, alpha, beta }: Node,
+        mv: Move,
+        index: usize,
+    ) -> Score {
+        self.descend(ply, mv);
+        if depth > 1 {
+            context.table.prefetch(self.frames[ply + 1].board.key());
+        }
+        context.count_node();
+        let reply = Node { ply: ply + 1, depth: depth - 1, alpha: -beta, beta: -alpha };
+        let scout = Node { alpha: -alpha - 1, ..reply };
+
+        let mut score = Score::INFINITE;
+        let reduction = reduction(depth, index);
+        if reduction > 0 {
+            score =
+                -self.search::<NonPv>(context, Node { depth: scout.depth - reduction, ..scout });
+        }
+        if score > alpha && (!Kind::PV || index > 0) {
+            score = -self.search::<NonPv>(context, scout);
+        }
+        if Kind::PV && score > alpha {
+            score = -self.search::<Pv>(context, reply);
+        }
+        self.path.pop();
+        score
+    }
+
+    /// Plays a move into the next frame, and puts the position that it leaves on the path.
+    #[inline]
+    fn descend(&mut self, ply: usize, mv: Move) {
+        let [parent, child, ..] = &mut self.frames[ply..] else {
+            unreachable!("the last ply makes no move")
+        };
+        self.path.push(parent.board.key());
+        *child = *parent;
+        child.previous = Some(mv);
+        let taken = child.board.play(mv);
+        self.weights.update(&mut child.accumulator, parent.board.to_move(), mv, taken);
+    }
+
+    fn evaluate(&self, ply: usize) -> Score {
+        self.weights.evaluate(&self.frames[ply].board, &self.frames[ply].accumulator)
+    }
+
+    /// The score of a node that ends the game or repeats the line. It resets the node's `rests_on`.
+    fn judge_ending(&mut self, ply: usize) -> Option<Score> {
+        let Frame { board, rests_on, .. } = &mut self.frames[ply];
+        *rests_on = usize::MAX;
+        if board.is_placing() {
+            return None;
+        }
+        let sign = board.lead().signum();
+        let result = Score(Score::win_in(ply).0 * sign);
+        if board.ending().is_some() {
+            return Some(result);
+        }
+        if board.quiet_plies() >= QUIET_LIMIT {
+            *rests_on = 0;
+            return Some(result);
+        }
+        let mut earlier = self.path.find(board.key());
+        let latest = earlier.next()?;
+        if let Some(first) = earlier.nth(REPETITION_LIMIT - 3) {
+            *rests_on = first;
+            Some(result)
+        } else if latest > self.root {
+            *rests_on = latest;
+            Some(Score(REPETITION_WIN * sign))
+        } else {
+            None
+        }
+    }
+}
+
+/// Whether the move limit lies beyond all that a table entry has seen. The key does not say.
+fn is_clear_of_limit(board: &Board, entry: &Entry<Move>) -> bool {
+    let horizon = entry.score.plies_to_end().map_or(entry.depth, |plies| plies as i32);
+    i32::from(board.quiet_plies()) + horizon < i32::from(QUIET_LIMIT)
+}
+
+fn reduction(depth: i32, index: usize) -> i32 {
+    const LOGARITHMS: [i32; 256] = {
+        let mut table = [0; 256];
+        let mut n = 0;
+        while n < table.len() {
+            table[n] = ln_1024(n as u32);
+            n += 1;
+        }
+        table
+    };
+    if depth < FIRST_REDUCED_DEPTH {
+        return 0;
+    }
+    let product = LOGARITHMS[depth as usize] * LOGARITHMS[index + 1] / 1024;
+    (product * REDUCTION / (1024 * 1024)).min(depth - 2)
+}
