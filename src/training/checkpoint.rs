@@ -53,3 +53,28 @@ pub fn restore(bytes: &[u8], optimiser: &mut Optimiser) -> Result<Vec<Epoch>, &'
     };
     Ok(history.as_chunks().0.as_chunks().0.iter().map(epoch).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::optimiser::random_weights;
+    use super::super::tensor::Tensor;
+    use super::*;
+
+    fn optimiser(rows: usize, seed: u64) -> Optimiser {
+        let tensors = vec![Tensor { initial: (-1.0, 1.0), ..Tensor::new(rows, 3) }];
+        let weights = random_weights(&tensors, &mut fastrand::Rng::with_seed(seed));
+        Optimiser::new(tensors, weights)
+    }
+
+    #[test]
+    fn only_a_whole_checkpoint_of_the_same_net_is_restored() {
+        let training = Loss { value: 0.25, policy: 2.0 };
+        let history = [Some(training), None].map(|held_out| Epoch { training, held_out });
+        let (mut saved, mut restored) = (optimiser(2, 1), optimiser(2, 2));
+        let bytes = encode(&history, &mut saved);
+        assert!((0..bytes.len()).all(|length| restore(&bytes[..length], &mut restored).is_err()));
+        assert!(restore(&bytes, &mut optimiser(3, 1)).unwrap_err().contains("another game"));
+        assert_eq!(restore(&bytes, &mut restored).unwrap(), history);
+        assert!(saved.state().eq(restored.state()));
+    }
+}

@@ -1,12 +1,13 @@
 //! Turns self-play files into a model's samples.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::data::{DataError, Fault, Reader};
 use super::model::Model;
-use super::played::PlayedGame;
+use super::played::{PLY_BYTES, PlayedGame};
 use crate::game::Game;
 
 /// Games are read this many at a time, so that only their samples stay in memory.
@@ -34,6 +35,10 @@ impl<M: Model> Corpus<M> {
     ) -> Result<Self, DataError> {
         let mut corpus =
             Self { training: Vec::new(), held_out: Vec::new(), games: 0, witnesses: Vec::new() };
+        // Growing by doubling would need thrice the memory wherever the allocator has to copy.
+        // Room that is never written to costs nothing, and without it the vector simply grows.
+        let bytes: u64 = files.iter().flat_map(fs::metadata).map(|file| file.len()).sum();
+        let _ = corpus.training.try_reserve_exact(bytes as usize / PLY_BYTES);
         for path in files {
             corpus.add(model, path, result_share, held_out_share).map_err(|f| f.at(path))?;
         }

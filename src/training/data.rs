@@ -3,6 +3,7 @@
 //! `docs/training.md` gives the format. A header may recur between games, so files joined end to
 //! end are one valid file.
 
+use std::collections::HashMap;
 use std::fs::{File, TryLockError};
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -38,7 +39,7 @@ pub enum Fault {
     Version(u16),
     #[error("the file is truncated after byte {0}; resuming `selfplay` on it drops the remnant")]
     Truncated(u64),
-    #[error("the file is damaged after byte {0}")]
+    #[error("the file is damaged after byte {0}; cut to that length, it keeps the earlier games")]
     Damaged(u64),
     #[error("{0}")]
     Variant(#[from] VariantError),
@@ -214,7 +215,7 @@ impl Writer {
         }
         let mut reader = Reader::new(file.try_clone()?);
         let mut tally = Tally::default();
-        let mut reached = std::collections::HashMap::<u64, u32>::new();
+        let mut reached = HashMap::<u64, u32>::new();
         let torn = loop {
             match (reader.read_game(), reader.header) {
                 (_, Some(header)) if header.variant != variant => {
@@ -252,5 +253,110 @@ impl Writer {
         self.file.write_all(&sealed(record))?;
         self.tally.count(game);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use tempfile::NamedTempFile;
+
+    use super::super::played::Ply;
+    use super::*;
+    use crate::game::Side;
+    use crate::search::Score;
+    use crate::xiangqi::Xiangqi;
+
+    const VARIANT: Variant = Xiangqi::VARIANT;
+
+    fn game(number: u32) -> PlayedGame {
+        let plies = vec![
+            Ply { played: 1, best: 1, score: None },
+            Ply { played: 2, best: 9, score: Some(Score(-35)) },
+            Ply { played: 3, best: 3, score: Some(Score::win_in(5)) },
+        ];
+        PlayedGame { variant: VARIANT, number, winner: Some(Side::Second), plies }
+    }
+
+    fn file_of(bytes: &[u8]) -> NamedTempFile {
+        let file = NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        file
+    }
+
+    fn bytes_of(seed: u64, numbers: &[u32]) -> Vec<u8> {
+        let file = file_of(&[]);
+        let mut writer = Writer::open(file.path(), VARIANT, Some(seed)).unwrap();
+        for &number in numbers {
+            writer.append(&game(number)).unwrap();
+        }
+        drop(writer);
+        fs::read(file).unwrap()
+    }
+
+    fn read(path: &Path) -> Result<Vec<PlayedGame>, Fault> {
+        let mut reader = Reader::open(path)?;
+        std::iter::from_fn(|| reader.next_game().transpose()).collect()
+    }
+
+    #[test]
+    fn joined_files_are_one_file_in_which_each_seed_goes_on_where_it_stopped() {
+        let file = file_of(&[bytes_of(1, &[70_000, 3]), bytes_of(2, &[5])].concat());
+        assert_eq!(read(file.path()).unwrap(), [70_000, 3, 5].map(game));
+        for (asked, seed, next) in [(None, 2, 6), (Some(1), 1, 70_001), (Some(3), 3, 0)] {
+            let writer = Writer::open(file.path(), VARIANT, asked).unwrap();
+            assert_eq!((writer.seed, writer.next_number), (seed, next));
+            assert_eq!(writer.tally, Tally { games: 3, positions: 6, results: [0, 3, 0] });
+        }
+    }
+
+    #[test]
+    fn a_file_cut_anywhere_is_reported_and_resumes_with_its_whole_games() {
+        let ends = [&[][..], &[0], &[0, 1]].map(|numbers| bytes_of(1, numbers).len());
+        let bytes = bytes_of(1, &[0, 1]);
+        for length in (1..bytes.len()).filter(|length| !ends.contains(length)) {
+            let file = file_of(&bytes[..length]);
+            assert!(matches!(read(file.path()), Err(Fault::Truncated(_))), "cut at {length}");
+            let mut writer = Writer::open(file.path(), VARIANT, Some(1)).unwrap();
+            assert_eq!(writer.next_number, u32::from(length > ends[1]));
+            for number in writer.next_number..2 {
+                writer.append(&game(number)).unwrap();
+            }
+            drop(writer);
+            assert_eq!(fs::read(file).unwrap(), bytes, "cut at {length}");
+        }
+    }
+
+    #[test]
+    fn a_changed_byte_is_noticed_and_never_makes_resuming_drop_games() {
+        let bytes = bytes_of(1, &[0, 1]);
+        for index in 0..bytes.len() {
+            let mut changed = bytes.clone();
+            changed[index] ^= 0x40;
+            let file = file_of(&changed);
+            assert!(read(file.path()).is_err(), "byte {index}");
+            assert!(Writer::open(file.path(), VARIANT, None).is_err(), "byte {index}");
+            assert_eq!(fs::read(file).unwrap(), changed);
+        }
+    }
+
+    #[test]
+    fn foreign_and_newer_files_are_named_as_such() {
+        for text in ["", "x", "[Event \"?\"]", "SANQINET\x01\x00"] {
+            assert!(matches!(read(file_of(text.as_bytes()).path()), Err(Fault::Foreign)), "{text}");
+        }
+        assert!(matches!(read(file_of(b"SANQIGAM\x02\x00").path()), Err(Fault::Version(2))));
+    }
+
+    /// Windows does not let a locked file be read at all.
+    #[cfg(unix)]
+    #[test]
+    fn a_file_being_written_can_be_read_but_takes_no_second_writer() {
+        let file = file_of(&bytes_of(1, &[0]));
+        let mut writer = Writer::open(file.path(), VARIANT, None).unwrap();
+        writer.file.write_all(&[20, 0, !20]).unwrap();
+        assert_eq!(read(file.path()).unwrap(), [game(0)]);
+        assert!(matches!(Writer::open(file.path(), VARIANT, None), Err(Fault::Busy)));
     }
 }

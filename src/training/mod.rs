@@ -60,6 +60,8 @@ pub enum TrainingError {
     Net { path: PathBuf, cause: NetError },
     #[error("{}: {cause}", path.display())]
     Checkpoint { path: PathBuf, cause: &'static str },
+    #[error("{}: the file exists and is not a net, so it will not be replaced", .0.display())]
+    InTheWay(PathBuf),
     #[error("{0} has no net to train")]
     NoModel(&'static str),
     #[error("the width must be {0}")]

@@ -3,6 +3,9 @@
 use crate::game::{Game, Move, Side, Variant};
 use crate::search::Score;
 
+/// What a move and its score take in the file.
+pub const PLY_BYTES: usize = 4;
+
 /// Stands in the file for the score of an opening move.
 const UNSEARCHED: i16 = i16::MIN;
 
@@ -97,7 +100,7 @@ impl PlayedGame {
     }
 
     pub fn decode(variant: Variant, bytes: &[u8]) -> Option<Self> {
-        let (pairs, []) = bytes.as_chunks() else { return None };
+        let (pairs, []) = bytes.as_chunks::<PLY_BYTES>() else { return None };
         let mut pairs = pairs
             .iter()
             .map(|&[a, b, c, d]| (u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d])));
@@ -113,5 +116,46 @@ impl PlayedGame {
         }
         let number = u32::from(high) << 16 | u32::from(low);
         (plies.len() == usize::from(count)).then_some(Self { variant, number, winner, plies })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::xiangqi::{self, Xiangqi};
+
+    /// A game that Red won, from plies given as the move played, the best move and the score.
+    fn won_by_red(plies: &[(&str, &str, Option<i32>)]) -> PlayedGame {
+        let bits = |text| xiangqi::Move::parse(text).unwrap().to_bits();
+        let plies = plies.iter().map(|&(played, best, score)| Ply {
+            played: bits(played),
+            best: bits(best),
+            score: score.map(Score),
+        });
+        let winner = Some(Side::First);
+        PlayedGame { variant: Xiangqi::VARIANT, number: 0, winner, plies: plies.collect() }
+    }
+
+    fn targets(game: &PlayedGame) -> Option<Vec<f32>> {
+        let mut targets = Vec::new();
+        game.replay(0.5, |_: &Xiangqi, label| targets.push(label.target)).map(|()| targets)
+    }
+
+    #[test]
+    fn the_result_counts_for_the_mover_and_only_after_the_last_detour() {
+        let game = won_by_red(&[
+            ("h2e2", "h2e2", None),
+            ("h9g7", "h9g7", Some(0)),
+            ("a0a1", "h0g2", Some(0)),
+            ("i9h9", "i9h9", Some(0)),
+            ("h0g2", "h0g2", Some(0)),
+        ]);
+        assert_eq!(targets(&game).unwrap(), [0.5, 0.5, 0.25, 0.75]);
+    }
+
+    #[test]
+    fn an_illegal_move_ends_the_replay_even_if_it_was_not_played() {
+        assert_eq!(targets(&won_by_red(&[("a0a5", "a0a5", Some(0))])), None);
+        assert_eq!(targets(&won_by_red(&[("a0a1", "a0a5", Some(0))])), None);
     }
 }

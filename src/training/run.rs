@@ -14,7 +14,7 @@ use super::plot::loss_plot;
 use super::tensor::Matrix;
 use super::trainer::{Schedule, Trainer};
 use super::{TrainingError, read_net, rng_for, thread_pool};
-use crate::search::{Score, Searchable, Worker};
+use crate::search::{NetError, Score, Searchable, Worker};
 
 /// What to learn from, how, and where the net goes.
 pub struct Training<'a> {
@@ -78,6 +78,7 @@ impl Training<'_> {
 
     fn train<M: Model>(&self, progress: &dyn Fn(Progress)) -> Result<Summary, TrainingError> {
         let (model, weights) = self.starting_net::<M>()?;
+        self.check_destination::<M>()?;
         let mut trainer = Trainer::new(&model, weights);
         let checkpoint_path = self.out.with_added_extension("checkpoint");
         let mut history = self.earlier_epochs(&checkpoint_path, &mut trainer.optimiser)?;
@@ -119,6 +120,23 @@ impl Training<'_> {
         replace(self.out, &file)?;
         fs::remove_file(&checkpoint_path).map_err(TrainingError::io(&checkpoint_path))?;
         Ok(Summary { last: history[history.len() - 1], net_bytes: file.len(), rounding })
+    }
+
+    /// Fails now, rather than after the work, if the net cannot be written or would destroy data.
+    fn check_destination<M: Model>(&self) -> Result<(), TrainingError> {
+        match fs::read(self.out) {
+            Ok(old) if !old.is_empty() && matches!(M::import(&old), Err(NetError::Foreign)) => {
+                Err(TrainingError::InTheWay(self.out.to_owned()))
+            }
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(TrainingError::io(self.out)(error))
+            }
+            _ => {
+                let draft = draft_of(self.out);
+                let tried = fs::write(&draft, []).and_then(|()| fs::remove_file(&draft));
+                tried.map_err(TrainingError::io(self.out))
+            }
+        }
     }
 
     fn starting_net<M: Model>(&self) -> Result<(M, Vec<Matrix>), TrainingError> {
@@ -172,9 +190,13 @@ fn rounding<M: Model>(
     })
 }
 
+fn draft_of(path: &Path) -> PathBuf {
+    path.with_added_extension("part")
+}
+
 /// Writes a file so that a kill leaves either the old one or the new.
 fn replace(path: &Path, bytes: &[u8]) -> Result<(), TrainingError> {
-    let draft = path.with_added_extension("part");
+    let draft = draft_of(path);
     let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
     written.map_err(TrainingError::io(path))
 }
