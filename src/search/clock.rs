@@ -63,6 +63,13 @@ impl Budget {
     }
 }
 
+impl<M> Limits<M> {
+    /// The time that an ordinary move would take, for a task made of several searches.
+    pub(crate) fn allowance(&self, moves_to_plan_for: u32) -> Option<Duration> {
+        Budget::new(self, moves_to_plan_for).map(|budget| budget.target.unwrap_or(budget.deadline))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

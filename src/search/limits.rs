@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::Level;
+use super::{Level, MAX_DEPTH};
 
 /// When a search ends, and how many lines it reports. It ends at the first limit that it meets.
 #[derive(Clone, Debug)]
@@ -73,6 +73,14 @@ impl<M> Limits<M> {
     #[must_use]
     pub fn lines(self, count: usize) -> Self {
         Self { lines: count.max(1), ..self }
+    }
+
+    /// Whether the search can be counted on to end without being told to.
+    pub(crate) fn is_bounded(&self) -> bool {
+        self.depth.is_some_and(|depth| depth < MAX_DEPTH)
+            || self.nodes.or(self.soft_nodes).is_some()
+            || self.move_time.is_some()
+            || self.clock.is_some()
     }
 }
 

@@ -26,7 +26,7 @@ pub use report::{Analysis, Line};
 pub use score::Score;
 pub(crate) use searcher::{MAX_HASH_MB, MAX_THREADS};
 pub use searcher::{ResourceError, Searcher};
-pub(crate) use table::{Bound, Entry};
+pub(crate) use table::{Bound, Entry, Table};
 pub(crate) use weights::{NetError, NetFormat};
 
 /// No line is searched further than this many plies from the root.

@@ -11,7 +11,7 @@ use super::clock::Budget;
 use super::context::{Control, Variations};
 use super::deepening::Deepening;
 use super::table::Table;
-use super::{Analysis, Context, Entry, Limits, NetError, Searchable, Signals, Worker};
+use super::{Analysis, Context, Limits, NetError, Searchable, Signals, Worker};
 
 pub const MAX_THREADS: usize = 256;
 pub const MAX_HASH_MB: usize = 65_536;
@@ -42,7 +42,7 @@ struct Thread<G: Searchable> {
 ///
 /// With one thread and no time limit, the same calls give the same results on every machine.
 pub struct Searcher<G: Searchable> {
-    table: Table,
+    table: Arc<Table>,
     /// The first leads the search, on the caller's thread. The others run on the pool.
     threads: Vec<Thread<G>>,
     pool: Option<ThreadPool>,
@@ -98,9 +98,9 @@ impl<G: Searchable> Searcher<G> {
         }
     }
 
-    /// What the table holds under a key of the game's worker.
-    pub(crate) fn probe(&self, key: u64) -> Option<Entry<G::Move>> {
-        self.table.probe(key, 0)
+    /// The table, which another thread may read while a search runs.
+    pub(crate) fn table(&self) -> Arc<Table> {
+        Arc::clone(&self.table)
     }
 
     /// Searches until a limit is met. However tight that is, it finds a move if there is one.
@@ -148,7 +148,7 @@ impl<G: Searchable> Searcher<G> {
             finished: AtomicBool::new(false),
         };
         self.table.begin_search();
-        let table = &self.table;
+        let table = &*self.table;
         let (leader, assistants) =
             self.threads.split_first_mut().expect("there is always a thread");
         let mut lead = || {
@@ -183,9 +183,9 @@ impl<G: Searchable> Searcher<G> {
     }
 }
 
-fn allocate_table(megabytes: usize) -> Result<Table, ResourceError> {
+fn allocate_table(megabytes: usize) -> Result<Arc<Table>, ResourceError> {
     let bytes = megabytes.checked_mul(1 << 20).filter(|_| megabytes <= MAX_HASH_MB);
-    bytes.and_then(Table::new).ok_or(ResourceError::Hash(megabytes))
+    bytes.and_then(Table::new).map(Arc::new).ok_or(ResourceError::Hash(megabytes))
 }
 
 /// Prefers an assistant's result only if it found a faster win, or more by looking deeper.

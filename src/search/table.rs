@@ -3,7 +3,7 @@
 //! A slot is two words: the entry, and the position's whole key exclusive-ored with it. A slot
 //! torn by two writers therefore matches no key, and no proof rests on a shortened one.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::Score;
 use crate::game::Move;
@@ -116,7 +116,7 @@ pub struct Table {
     /// The first word that starts a cache line.
     first: usize,
     buckets: usize,
-    age: u8,
+    age: AtomicU8,
 }
 
 impl Table {
@@ -126,17 +126,23 @@ impl Table {
         let words: Box<[AtomicU64]> =
             bytemuck::try_zeroed_slice_box((buckets + 1) * WORDS_PER_BUCKET).ok()?;
         prefer_huge_pages(&words);
-        Some(Self { first: words.as_ptr().align_offset(CACHE_LINE), words, buckets, age: 0 })
+        let first = words.as_ptr().align_offset(CACHE_LINE);
+        Some(Self { words, first, buckets, age: AtomicU8::new(0) })
     }
 
-    pub fn clear(&mut self) {
-        self.words.iter_mut().for_each(|word| *word.get_mut() = 0);
-        self.age = 0;
+    pub fn clear(&self) {
+        self.words.iter().for_each(|word| word.store(0, Relaxed));
+        self.age.store(0, Relaxed);
     }
 
     /// Marks what is stored as belonging to earlier searches, and so first to be replaced.
-    pub fn begin_search(&mut self) {
-        self.age = (self.age + 1) % AGES;
+    pub fn begin_search(&self) {
+        self.age.store((self.age() + 1) % AGES, Relaxed);
+    }
+
+    #[inline]
+    fn age(&self) -> u8 {
+        self.age.load(Relaxed)
     }
 
     #[inline]
@@ -161,7 +167,8 @@ impl Table {
 
     #[inline]
     pub fn store<M: Move>(&self, key: u64, ply: usize, entry: Entry<M>) {
-        let mut new = Packed::new(&entry, ply, self.age);
+        let age = self.age();
+        let mut new = Packed::new(&entry, ply, age);
         let bucket = self.bucket(key);
         let (mut victim, mut least_worth) = (&bucket[0], i32::MAX);
         for slot in bucket {
@@ -169,7 +176,7 @@ impl Table {
             if slot[0].load(Relaxed) ^ old.0 == key {
                 let much_deeper = old.depth() >= entry.depth + 4 + 2 * i32::from(entry.was_pv);
                 let settled = entry.bound == Bound::Exact || entry.score.is_forced();
-                if much_deeper && !settled && old.searches_ago(self.age) == 0 {
+                if much_deeper && !settled && old.searches_ago(age) == 0 {
                     return;
                 }
                 if entry.mv.is_none() {
@@ -179,7 +186,7 @@ impl Table {
                 break;
             }
             let worth =
-                if old.0 == 0 { i32::MIN } else { old.depth() - 4 * old.searches_ago(self.age) };
+                if old.0 == 0 { i32::MIN } else { old.depth() - 4 * old.searches_ago(age) };
             if worth < least_worth {
                 (victim, least_worth) = (slot, worth);
             }
@@ -191,7 +198,7 @@ impl Table {
     /// How much of the table the current search has filled, in thousandths, from a sample.
     pub fn per_mille_full(&self) -> u32 {
         let sample = self.words[self.first..].iter().skip(1).step_by(2).take(1000);
-        let current = |data: u64| data != 0 && Packed(data).searches_ago(self.age) == 0;
+        let current = |data: u64| data != 0 && Packed(data).searches_ago(self.age()) == 0;
         sample.filter(|data| current(data.load(Relaxed))).count() as u32
     }
 }
