@@ -50,6 +50,11 @@ impl Board {
         self.piece_at(mv.from()).expect("a move starts from a piece")
     }
 
+    #[inline(always)]
+    pub fn is_capture(&self, mv: Move) -> bool {
+        self.piece_at(mv.to()).is_some()
+    }
+
     /// Every piece with its square, by index.
     pub fn iter(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.occupied().into_iter().filter_map(|square| Some((square, self.piece_at(square)?)))
@@ -217,15 +222,17 @@ impl Board {
         );
     }
 
-    /// Calls `visit` with each pseudo-legal move of `side` that captures nothing.
+    /// Calls `visit` with each pseudo-legal move of `side` that captures nothing, and that starts
+    /// or ends in `zone`.
     #[inline(always)]
-    pub fn for_each_quiet(&self, side: Side, mut visit: impl FnMut(Piece, Move)) {
+    pub fn for_each_quiet(&self, side: Side, zone: Bitboard, mut visit: impl FnMut(Piece, Move)) {
         let occupied = self.occupied();
         self.for_each_piece(
             side,
             #[inline(always)]
             |piece, from| {
-                for to in attacks::quiet_steps(piece, from, occupied) {
+                let targets = if zone.contains(from) { !Bitboard::EMPTY } else { zone };
+                for to in attacks::quiet_steps(piece, from, occupied) & targets {
                     visit(piece, Move::new(from, to));
                 }
             },

@@ -61,7 +61,7 @@ impl Xiangqi {
     }
 
     pub(crate) fn is_capture(&self, mv: Move) -> bool {
-        self.piece_at(mv.to()).is_some()
+        self.position.board().is_capture(mv)
     }
 
     /// Says why `mv` cannot be played, if it cannot.

@@ -18,6 +18,12 @@ impl Move {
         Self(Self::MARK | (from.index() << 8 | to.index()) as u16)
     }
 
+    /// The move whose code this is.
+    #[inline(always)]
+    pub(super) fn from_valid_bits(bits: u16) -> Self {
+        Self(Self::MARK | bits)
+    }
+
     /// Reads `h2e2` or `H2-E2`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (&[a, b, c, d] | &[a, b, b'-', c, d]) = text.as_bytes() else { return None };

@@ -1,0 +1,103 @@
+//! What the search has learnt about moves, and about the errors of its evaluation.
+
+use bytemuck::Zeroable;
+
+use super::tuning::{BONUS_BASE, BONUS_PER_DEPTH, LARGEST_BONUS};
+use super::tuning::{CORRECTION_LIMIT, CORRECTION_PER_POINT};
+use crate::game::Side;
+use crate::search::History;
+use crate::xiangqi::board::Board;
+use crate::xiangqi::position::Position;
+use crate::xiangqi::{Kind, Move, Piece, Square, net};
+
+const CORRECTION_SLOTS: usize = 1 << 13;
+
+type ByPieceAndTarget<T> = [[T; Square::SLOTS]; Piece::COUNT];
+
+/// An earlier move, as the index of the tallies for the moves that follow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cue(u16);
+
+impl Cue {
+    /// A pass, or no move at all.
+    pub const NONE: Self = Self(net::INPUTS as u16);
+
+    #[inline(always)]
+    pub fn new(piece: Piece, to: Square) -> Self {
+        Self(net::input(Side::First, piece, to) as u16)
+    }
+}
+
+/// The last move and the one before it.
+pub type Cues = [Cue; 2];
+
+#[derive(Zeroable)]
+pub struct Histories {
+    quiet: [[[History; Square::SLOTS]; Square::SLOTS]; 2],
+    continuation: [ByPieceAndTarget<History>; net::INPUTS + 1],
+    capture: ByPieceAndTarget<[History; Kind::COUNT]>,
+    /// For each group of pieces, by its key, and then by the side to move.
+    correction: [[[History<CORRECTION_LIMIT>; 2]; CORRECTION_SLOTS]; 4],
+}
+
+/// The reward for a move that was best at this depth.
+pub fn bonus(depth: i32) -> i32 {
+    (BONUS_BASE + BONUS_PER_DEPTH * depth).min(LARGEST_BONUS)
+}
+
+impl Histories {
+    /// A function that scores quiet moves after these cues.
+    #[inline(always)]
+    pub fn quiet_scorer(&self, cues: Cues) -> impl Fn(Piece, Move) -> i32 {
+        let [last, earlier] = cues.map(|cue| &self.continuation[usize::from(cue.0)]);
+        #[inline(always)]
+        move |piece, mv| {
+            let to = mv.to().index();
+            self.quiet[piece.side.index()][mv.from().index()][to].get()
+                + last[piece.index()][to].get()
+                + earlier[piece.index()][to].get()
+        }
+    }
+
+    #[inline]
+    pub fn reward_quiet(&mut self, cues: Cues, piece: Piece, mv: Move, bonus: i32) {
+        let to = mv.to().index();
+        self.quiet[piece.side.index()][mv.from().index()][to].update(bonus);
+        for cue in cues.into_iter().filter(|&cue| cue != Cue::NONE) {
+            self.continuation[usize::from(cue.0)][piece.index()][to].update(bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub fn capture(&self, board: &Board, mv: Move) -> i32 {
+        let victim = board.piece_at(mv.to()).map_or(0, |victim| victim.kind.index());
+        self.capture[board.mover(mv).index()][mv.to().index()][victim].get()
+    }
+
+    pub fn reward_capture(&mut self, board: &Board, mv: Move, bonus: i32) {
+        let victim = board.piece_at(mv.to()).map_or(0, |victim| victim.kind.index());
+        self.capture[board.mover(mv).index()][mv.to().index()][victim].update(bonus);
+    }
+
+    /// The points by which searches have beaten the evaluation in positions like this one.
+    #[inline(always)]
+    pub fn correction(&self, position: &Position) -> i32 {
+        let tallies = self.correction.iter().zip(correction_slots(position));
+        let sum: i32 =
+            tallies.map(|(table, slot)| table[slot][position.side().index()].get()).sum();
+        sum / CORRECTION_PER_POINT
+    }
+
+    pub fn correct(&mut self, position: &Position, error: i32, depth: i32) {
+        let bonus = (error * depth / 4).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
+        for (table, slot) in self.correction.iter_mut().zip(correction_slots(position)) {
+            table[slot][position.side().index()].update(bonus);
+        }
+    }
+}
+
+#[inline(always)]
+fn correction_slots(position: &Position) -> [usize; 4] {
+    let [[a, b], [c, d]] = position.state().group_keys.0;
+    [a, b, c, d].map(|key| usize::from(key) % CORRECTION_SLOTS)
+}

@@ -1,0 +1,173 @@
+//! Xiangqi's side of the search: one thread's state, and the root as the shared driver sees it.
+
+mod history;
+mod node;
+mod picker;
+mod quiescence;
+mod rulings;
+mod selectivity;
+mod tuning;
+
+use std::sync::Arc;
+
+use super::evaluator::Evaluator;
+use super::net::{Change, Net};
+use super::position::{MOVE_LIMIT, Position};
+use super::{Move, Xiangqi};
+use crate::game::Side;
+use crate::search::{Bound, Context, Entry, MAX_PLY, NetError, Pv, Score, Searchable, Worker};
+use crate::simd::InstructionSet;
+use history::{Cue, Cues, Histories};
+use node::Task;
+use picker::Picker;
+
+/// Stands for the evaluation of a position in check, which has none.
+const NO_EVAL: Score = Score(-Score::INFINITE.0);
+
+/// What the search keeps about one ply of its path.
+#[derive(Clone, Copy)]
+struct Frame {
+    eval: Score,
+    /// The move being searched.
+    cue: Cue,
+    /// The last quiet move that was best among this ply's siblings.
+    killer: Option<Move>,
+    /// How many nodes of this ply have failed high under the same grandparent.
+    cutoffs: u32,
+}
+
+impl Frame {
+    const EMPTY: Self = Self { eval: NO_EVAL, cue: Cue::NONE, killer: None, cutoffs: 0 };
+}
+
+pub struct Search {
+    position: Position,
+    evaluator: Evaluator,
+    histories: Box<Histories>,
+    frames: [Frame; MAX_PLY + 2],
+}
+
+impl Search {
+    #[inline(always)]
+    fn make(&mut self, context: &mut Context, ply: usize, mv: Move, gives_check: bool) {
+        let (board, from, to) = (self.position.board(), mv.from(), mv.to());
+        let (piece, captured) = (board.mover(mv), board.piece_at(to));
+        self.position.make(mv, gives_check);
+        context.table.prefetch(self.position.table_key());
+        self.evaluator.push(Change { piece, from, to, captured });
+        self.frames[ply].cue = Cue::new(piece, to);
+        context.count_node();
+    }
+
+    #[inline(always)]
+    fn unmake(&mut self) {
+        self.position.unmake();
+        self.evaluator.pop();
+    }
+
+    #[inline(always)]
+    fn cues(&self, ply: usize) -> Cues {
+        [1, 2].map(|back| ply.checked_sub(back).map_or(Cue::NONE, |ply| self.frames[ply].cue))
+    }
+
+    /// The evaluation as the table keeps it, and as the clock and past errors adjust it.
+    #[inline(always)]
+    fn evaluations(&mut self, entry: Option<Entry<Move>>) -> (Score, Score) {
+        let raw = entry.map_or_else(|| self.evaluator.evaluate(&self.position), |entry| entry.eval);
+        let clock = i32::from(self.position.state().clock.min(MOVE_LIMIT));
+        let faded = raw.0 * (tuning::FADE_PLIES - clock) / tuning::FADE_PLIES;
+        (raw, Score::estimate(faded + self.histories.correction(&self.position)))
+    }
+}
+
+/// An evaluation, replaced by the table's score if that is known to be nearer the truth.
+#[inline(always)]
+fn sharpened(eval: Score, entry: Option<Entry<Move>>) -> Score {
+    let nearer = |entry: &Entry<Move>| !entry.score.is_forced() && entry.settles(eval);
+    entry.filter(nearer).map_or(eval, |entry| entry.score)
+}
+
+impl Worker<Xiangqi> for Search {
+    type Net = Net;
+
+    const ASPIRATION: i32 = tuning::ASPIRATION;
+
+    fn load_net(bytes: &[u8]) -> Result<Net, NetError> {
+        Net::load(bytes)
+    }
+
+    fn new(net: Option<Arc<Net>>) -> Self {
+        Self {
+            position: Xiangqi::default().position,
+            evaluator: Evaluator::new(net.or_else(Net::built_in), InstructionSet::best()),
+            histories: bytemuck::zeroed_box(),
+            frames: [Frame::EMPTY; MAX_PLY + 2],
+        }
+    }
+
+    fn set_root(&mut self, game: &Xiangqi, _: usize) -> Vec<Move> {
+        self.position.clone_from(&game.position);
+        self.evaluator.set_root(self.position.board());
+        self.frames.fill(Frame::EMPTY);
+        if !self.position.in_check() {
+            self.frames[0].eval = self.evaluations(None).1;
+        }
+        let mut picker = Picker::all(None, None, self.cues(0));
+        std::iter::from_fn(|| picker.next(&self.position, &self.histories)).collect()
+    }
+
+    fn evaluate_root(&mut self) -> Score {
+        self.evaluator.evaluate(&self.position)
+    }
+
+    fn search_root_move(
+        &mut self,
+        context: &mut Context,
+        mv: Move,
+        index: usize,
+        depth: i32,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        let candidate = self.candidate(0, mv, index as i32 + 1);
+        let reduction = selectivity::late_move_reduction(depth, &candidate) - tuning::PLY;
+        self.frames[2].cutoffs = 0;
+        self.make(context, 0, mv, candidate.gives_check);
+        let task = Task { ply: 0, depth, alpha, beta, cut: false };
+        let score = self.search_child::<Pv>(context, task, candidate.number, reduction, alpha);
+        self.unmake();
+        if score > alpha && !context.stopped() && self.position.occurrences().next().is_none() {
+            let (eval, bound) = (self.evaluate_root(), Bound::Lower);
+            let entry = Entry { mv: Some(mv), score, eval, depth, bound, was_pv: true };
+            context.table.store(self.position.table_key(), 0, entry);
+        }
+        score
+    }
+}
+
+impl Xiangqi {
+    /// The key under which a search stores this position.
+    pub(crate) fn table_key(&self) -> u64 {
+        self.position.table_key()
+    }
+}
+
+impl Searchable for Xiangqi {
+    type Worker = Search;
+
+    #[rustfmt::skip]
+    const BENCH: &'static [(&'static str, u8, &'static str, u32)] = &[
+        ("xiangqi", 9, "startpos", 15),
+        ("xiangqi", 9, "startpos moves h2e2 h9g7 h0g2 i9h9 i0h0 b9c7 c3c4 g6g5 h0h6 h7i7", 15),
+        ("xiangqi", 9, "startpos moves c0e2 h7d7 h0g2 h9g7 i0h0 g6g5 c3c4 b9a7 b0c2 a9a8", 15),
+        ("xiangqi", 9, "2bakab2/9/2n1c1n2/p3p1p1p/2p4r1/6P2/P1P1P3P/2N1C1N2/4A4/1RB1KAB2 w", 15),
+        ("xiangqi", 9, "3akab2/9/4b1n2/p1N1p3p/6p2/2P6/P3c1r1P/2C1B4/4A4/3RKAB2 b", 15),
+        ("xiangqi", 9, "2b1ka3/4a4/4b4/4P3p/2n6/6B2/c7P/3N2C2/4A4/2BAK4 w", 17),
+        ("xiangqi", 9, "3ak4/4a4/4b4/2R6/6b2/4P4/7r1/4B4/4A4/3AK1B2 w", 17),
+    ];
+
+    fn moves_to_plan_for(&self) -> u32 {
+        let majors = Side::BOTH.map(|side| u32::from(self.position.board().majors(side)));
+        tuning::FEWEST_MOVES_TO_PLAN_FOR + majors[0] + majors[1]
+    }
+}

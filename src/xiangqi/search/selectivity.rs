@@ -1,0 +1,182 @@
+//! Where the search looks less, and where more: pruning, reductions and extensions.
+
+use super::node::{Candidate, Node, Task};
+use super::picker::Picker;
+use super::tuning::{self, PLY};
+use super::{Cue, Search};
+use crate::search::{Bound, Context, NodeKind, NonPv, Score, ln_1024};
+use crate::xiangqi::Move;
+use crate::xiangqi::position::MOST_MOVES;
+
+static LOGARITHMS: [i32; MOST_MOVES] = {
+    let mut table = [0; MOST_MOVES];
+    let mut n = 0;
+    while n < MOST_MOVES {
+        table[n] = ln_1024(n as u32);
+        n += 1;
+    }
+    table
+};
+
+/// The reduction that a move's lateness earns, before anything else is known about it.
+#[inline(always)]
+pub fn late_move_reduction(depth: i32, candidate: &Candidate) -> i32 {
+    let ln = |n: i32| LOGARITHMS[(n as usize).min(MOST_MOVES - 1)];
+    tuning::REDUCTION_BASE + ln(depth) * ln(candidate.number) / PLY * tuning::REDUCTION_SLOPE / PLY
+        - candidate.history * PLY / tuning::HISTORY_PER_PLY
+        + i32::from(candidate.gives_check) * tuning::REDUCTION_CHECK
+        + i32::from(candidate.is_capture) * tuning::REDUCTION_CAPTURE
+}
+
+impl Search {
+    /// The score of a null-window node that is far enough from its window to need no full search.
+    #[inline(always)]
+    pub(super) fn prune_node(
+        &mut self,
+        context: &mut Context,
+        node: &Node,
+        estimate: Score,
+    ) -> Option<Score> {
+        let Task { ply, depth, alpha, beta, .. } = node.task;
+        if alpha - estimate > tuning::RAZOR_BASE + tuning::RAZOR_PER_DEPTH_SQUARED * depth * depth {
+            let score = self.quiesce::<NonPv>(context, ply, alpha, beta);
+            if score <= alpha {
+                return Some(score);
+            }
+        }
+        let margin = tuning::REVERSE_FUTILITY_PER_DEPTH * depth
+            - tuning::REVERSE_FUTILITY_IMPROVING * i32::from(node.improving);
+        if depth <= tuning::REVERSE_FUTILITY_DEPTH && !node.was_pv && estimate - margin >= beta {
+            return Some(beta + (estimate - beta) / 2);
+        }
+        self.null_move(context, node, estimate).or_else(|| self.probcut(context, node))
+    }
+
+    /// Cuts off if the mover could pass and still reach beta.
+    #[inline(always)]
+    fn null_move(&mut self, context: &mut Context, node: &Node, estimate: Score) -> Option<Score> {
+        let (Task { ply, depth, alpha, beta, .. }, position) = (node.task, &self.position);
+        // Short of major pieces, having to move is often what loses.
+        if depth < tuning::NULL_MOVE_DEPTH
+            || estimate < beta
+            || position.state().mv.is_none()
+            || position.board().majors(position.side()) == 0
+        {
+            return None;
+        }
+        let lead = (estimate - beta).min(tuning::NULL_MOVE_LARGEST_LEAD);
+        let reduction = tuning::NULL_MOVE_REDUCTION
+            + tuning::NULL_MOVE_REDUCTION_PER_DEPTH * depth
+            + tuning::NULL_MOVE_REDUCTION_PER_POINT * lead;
+        self.frames[ply].cue = Cue::NONE;
+        self.position.pass();
+        context.table.prefetch(self.position.table_key());
+        context.count_node();
+        let task = Task::null_window(ply + 1, depth - reduction / PLY, -alpha, false);
+        let score = -self.search::<NonPv>(context, task);
+        self.position.unmake();
+        (score >= beta).then_some(if score.is_win() { beta } else { score })
+    }
+
+    /// Cuts off if a shallow search finds a capture that beats beta by a wide margin.
+    #[inline(always)]
+    fn probcut(&mut self, context: &mut Context, node: &Node) -> Option<Score> {
+        let Task { ply, depth, beta, cut, .. } = node.task;
+        let target = beta + tuning::PROBCUT_MARGIN;
+        if depth < tuning::PROBCUT_DEPTH || node.entry.is_some_and(|entry| entry.score < target) {
+            return None;
+        }
+        let depth = depth - tuning::PROBCUT_REDUCTION;
+        let mut picker = Picker::all(node.hash_move(), None, self.cues(ply));
+        picker.keep_to_captures(target - node.eval);
+        while let Some(mv) = picker.next(&self.position, &self.histories) {
+            self.make(context, ply, mv, self.position.board().gives_check(mv));
+            let task = Task::null_window(ply + 1, depth, -target + 1, !cut);
+            let mut score = -self.quiesce::<NonPv>(context, task.ply, task.alpha, task.beta);
+            if score >= target {
+                score = -self.search::<NonPv>(context, task);
+            }
+            self.unmake();
+            if context.stopped() {
+                return Some(Score::DRAW);
+            }
+            if score >= target {
+                let entry = node.entry(Some(mv), score, depth + 1, Bound::Lower);
+                context.table.store(node.key, ply, entry);
+                return Some(if score.is_forced() { score } else { score - (target - beta) });
+            }
+        }
+        None
+    }
+
+    /// How much less than the full depth a move is searched at first.
+    #[inline(always)]
+    pub(super) fn reduction(&self, node: &Node, candidate: &Candidate) -> i32 {
+        let hash_captures = node.hash_move().is_some_and(|mv| self.position.board().is_capture(mv));
+        let siblings_refuted = self.frames[node.task.ply + 1].cutoffs > 2;
+        late_move_reduction(node.task.depth, candidate) - tuning::REDUCTION_OFF_PV
+            + i32::from(!node.was_pv) * tuning::REDUCTION_OFF_PV
+            + i32::from(node.task.cut) * tuning::REDUCTION_CUT_NODE
+            + i32::from(!node.improving && !node.in_check) * tuning::REDUCTION_NOT_IMPROVING
+            + i32::from(hash_captures) * tuning::REDUCTION_HASH_CAPTURE
+            + i32::from(siblings_refuted) * tuning::REDUCTION_REFUTED_SIBLINGS
+    }
+
+    /// Whether a move is too unlikely to reach alpha to be searched at all.
+    #[inline(always)]
+    pub(super) fn prune_move(
+        &self,
+        node: &Node,
+        candidate: &Candidate,
+        reduction: i32,
+        alpha: Score,
+        picker: &mut Picker,
+    ) -> bool {
+        let (depth, board) = (node.task.depth, self.position.board());
+        if candidate.number * (2 - i32::from(node.improving))
+            >= tuning::MOVE_COUNT_BASE + depth * depth
+        {
+            picker.skip_quiets();
+        }
+        if candidate.is_capture || candidate.gives_check {
+            return !board.exchange_gains(candidate.mv, tuning::CAPTURE_EXCHANGE_PER_DEPTH * depth);
+        }
+        let reduced = (depth - 1 - reduction / PLY).clamp(0, depth);
+        let hope = node.eval + tuning::FUTILITY_BASE + tuning::FUTILITY_PER_DEPTH * reduced;
+        let least_gain = tuning::QUIET_EXCHANGE_PER_DEPTH_SQUARED * reduced * reduced;
+        !node.in_check && reduced <= tuning::FUTILITY_DEPTH && hope <= alpha
+            || candidate.history < tuning::HISTORY_PRUNING_PER_DEPTH * depth
+            || !board.exchange_gains(candidate.mv, least_gain)
+    }
+
+    /// The plies to add for a hash move that has no rival, or the score if its rivals cut off too.
+    #[inline(always)]
+    pub(super) fn extension<N: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        node: &Node,
+        mv: Move,
+    ) -> Result<i32, Score> {
+        let Task { ply, depth, beta, cut, .. } = node.task;
+        let Some(entry) = node.entry.filter(|entry| {
+            depth >= tuning::SINGULAR_DEPTH
+                && entry.mv == Some(mv)
+                && entry.bound.is_lower()
+                && entry.depth >= depth - 3
+                && !entry.score.is_forced()
+                && ply < 2 * context.root_depth as usize
+        }) else {
+            return Ok(0);
+        };
+        let bar = entry.score - tuning::SINGULAR_MARGIN_PER_DEPTH * depth;
+        let task = Task::null_window(ply, (depth - 1) / 2, bar, cut);
+        let rival = self.node::<NonPv>(context, task, Some(mv));
+        if rival < bar {
+            Ok(1 + i32::from(!N::PV && rival < bar - tuning::DOUBLE_EXTENSION_MARGIN))
+        } else if !N::PV && rival >= beta && !rival.is_forced() {
+            Err(rival)
+        } else {
+            Ok(if entry.score >= beta || cut { -2 } else { 0 })
+        }
+    }
+}
