@@ -12,6 +12,7 @@ mod run;
 mod selfplay;
 mod tensor;
 mod trainer;
+mod xiangqi;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -42,6 +43,7 @@ impl Training<'_> {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, TrainingError> {
         match variant.family().name {
+            "xiangqi" => self.run_model::<xiangqi::XiangqiModel>(progress),
             game => Err(TrainingError::NoModel(game)),
         }
     }

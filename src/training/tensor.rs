@@ -68,7 +68,7 @@ impl Matrix {
         self.values().iter().map(move |value| (value * scale).round() as i16)
     }
 
-    /// All rows, end to end. `as_chunks` turns them into rows of a width known at compile time.
+    /// All rows, end to end.
     #[inline(always)]
     pub fn values(&self) -> &[f32] {
         &bytemuck::cast_slice(&self.lines)[..self.rows * self.width]
@@ -77,6 +77,19 @@ impl Matrix {
     #[inline(always)]
     pub fn values_mut(&mut self) -> &mut [f32] {
         &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.rows * self.width]
+    }
+
+    /// The rows, whose width must be `N`.
+    #[inline(always)]
+    pub fn rows<const N: usize>(&self) -> &[[f32; N]] {
+        debug_assert_eq!(N, self.width);
+        self.values().as_chunks().0
+    }
+
+    #[inline(always)]
+    pub fn rows_mut<const N: usize>(&mut self) -> &mut [[f32; N]] {
+        debug_assert_eq!(N, self.width);
+        self.values_mut().as_chunks_mut().0
     }
 
     #[inline(always)]
