@@ -1,6 +1,7 @@
 //! Gomocup, UCCI and UCI.
 
 pub mod gomocup;
+pub mod manager;
 mod progress;
 mod syntax;
 pub mod uci;
