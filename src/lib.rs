@@ -4,7 +4,7 @@ mod game;
 mod search;
 mod simd;
 
-mod gomoku;
+pub mod gomoku;
 pub mod jiaqi;
 pub mod xiangqi;
 

@@ -1,1 +1,20 @@
-//! The gomoku module.
+//! Gomoku: freestyle, standard, renju and caro, on boards of 5 to 22 lines.
+
+mod board;
+mod defence;
+mod diagram;
+mod foul;
+mod game;
+mod pattern;
+mod point;
+#[cfg(test)]
+mod reference;
+mod rule;
+mod setup;
+mod threat;
+pub(crate) mod window;
+
+pub use foul::Foul;
+pub use game::Gomoku;
+pub use point::Point;
+pub use rule::Rule;

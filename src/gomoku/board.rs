@@ -1,0 +1,425 @@
+//! The board, which keeps the windows, patterns and threats of every empty point up to date.
+//!
+//! A stone changes one window of each empty point in line with it. Occupied points keep what they
+//! had when they were taken, which is right again by the time they are emptied.
+
+use super::pattern::{Pattern, Tables};
+use super::point::{CELLS, DIRECTIONS, MAX_SIZE, Point, STRIDE};
+use super::threat::{Patterns, Tally, Threat};
+use super::{Rule, window};
+use crate::game::{BySide, Side, zobrist};
+
+/// The furthest that any window sees.
+const MAX_REACH: i8 = 5;
+/// The bits that each direction has in a set of neighbours.
+const SLOTS_PER_LINE: usize = 16;
+
+const TURN_KEY: u64 = zobrist(2 * CELLS as u64);
+static STONE_KEYS: [[u64; 2]; CELLS] = {
+    let mut keys = [[0; 2]; CELLS];
+    let mut index = 0;
+    while index < 2 * CELLS {
+        keys[index / 2][index % 2] = zobrist(index as u64);
+        index += 1;
+    }
+    keys
+};
+
+/// What an empty point sees along its four lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(32))]
+struct Cell {
+    keys: [u32; 4],
+    shapes: [u16; 4],
+    patterns: BySide<Patterns>,
+}
+
+/// What a stone did to one empty point: enough to take it back, or to update an evaluation.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Change {
+    /// The point's shapes before.
+    pub shapes: [u16; 4],
+    /// The shape that it now has along `direction`.
+    pub new_shape: u16,
+    pub direction: u8,
+    point: Point,
+    key: u32,
+    patterns: BySide<Patterns>,
+    threats: BySide<Threat>,
+}
+
+#[derive(Clone, Copy)]
+struct Placement {
+    point: Point,
+    first_change: usize,
+    tallies: BySide<Tally>,
+}
+
+/// The way from a point to one in line with it.
+#[derive(Clone, Copy)]
+struct Slot {
+    offset: isize,
+    /// What each unit of a stone's digit on the first point adds to the second's key.
+    weight: u32,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    rule: Rule,
+    size: u8,
+    tables: &'static Tables,
+    slots: [Slot; 4 * SLOTS_PER_LINE],
+    /// The slots of one line that are within reach.
+    reach_mask: u32,
+    to_move: Side,
+    key: u64,
+    cells: Box<[Cell; CELLS]>,
+    stones: [Option<Side>; CELLS],
+    /// `Quiet` on occupied points. Kept apart from the cells so that it can be scanned quickly.
+    threats: BySide<[Threat; CELLS]>,
+    tallies: BySide<Tally>,
+    /// The empty points of each line in each direction, shifted up by `MAX_REACH`.
+    vacancies: [[u32; 64]; 4],
+    placements: Vec<Placement>,
+    changes: Vec<Change>,
+}
+
+impl Board {
+    pub fn new(rule: Rule, size: u8) -> Self {
+        let tables = Tables::of(rule);
+        let slot = |number: usize| {
+            let (columns, rows) = DIRECTIONS[number / SLOTS_PER_LINE];
+            let steps = (number % SLOTS_PER_LINE) as i8 - MAX_REACH;
+            let stride = isize::from(rows) * STRIDE as isize + isize::from(columns);
+            Slot { offset: stride * isize::from(steps), weight: window::weight(-steps, tables.reach) }
+        };
+        let slots = std::array::from_fn(slot);
+        let mut board = Self {
+            rule,
+            size,
+            tables,
+            slots,
+            reach_mask: (0..SLOTS_PER_LINE).map(|n| u32::from(slots[n].weight != 0) << n).sum(),
+            to_move: Side::First,
+            key: zobrist((3 * CELLS + rule as usize * STRIDE + usize::from(size)) as u64),
+            cells: Box::new([Cell::default(); CELLS]),
+            stones: [None; CELLS],
+            threats: BySide([[Threat::Quiet; CELLS]; 2]),
+            tallies: BySide::default(),
+            vacancies: [[0; 64]; 4],
+            placements: Vec::new(),
+            changes: Vec::new(),
+        };
+        for point in Point::all(size) {
+            board.toggle_vacancy(point);
+            board.cells[point.index()].keys =
+                std::array::from_fn(|direction| window::empty_key(point, direction, size, tables.reach));
+        }
+        board
+    }
+
+    pub const fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub const fn size(&self) -> u8 {
+        self.size
+    }
+
+    pub const fn to_move(&self) -> Side {
+        self.to_move
+    }
+
+    /// A hash of the rule, the size, the stones and the turn.
+    pub const fn key(&self) -> u64 {
+        self.key
+    }
+
+    #[inline]
+    pub fn key_after(&self, point: Point) -> u64 {
+        self.key ^ stone_key(point, self.to_move) ^ TURN_KEY
+    }
+
+    #[inline]
+    pub fn stone_at(&self, point: Point) -> Option<Side> {
+        self.stones[point.index()]
+    }
+
+    #[inline]
+    pub fn is_vacant(&self, point: Point) -> bool {
+        point.is_on(self.size) && self.stone_at(point).is_none()
+    }
+
+    pub fn vacant_points(&self) -> impl Iterator<Item = Point> {
+        Point::all(self.size).filter(|&point| self.stone_at(point).is_none())
+    }
+
+    /// The empty points of row `y`, a bit for each column.
+    #[inline]
+    pub fn vacant_in_row(&self, y: usize) -> u32 {
+        self.vacancies[0][y] >> MAX_REACH
+    }
+
+    #[inline]
+    pub fn stone_count(&self) -> usize {
+        self.placements.len()
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.stone_count() == usize::from(self.size).pow(2)
+    }
+
+    /// The point of the stone with this number, counted from 0 in the order of placing.
+    #[inline]
+    pub fn placed(&self, number: usize) -> Point {
+        self.placements[number].point
+    }
+
+    /// What the stone with this number did to the empty points around it.
+    #[inline]
+    pub fn changes_by(&self, number: usize) -> &[Change] {
+        let end = self.placements.get(number + 1).map_or(self.changes.len(), |p| p.first_change);
+        &self.changes[self.placements[number].first_change..end]
+    }
+
+    /// A point's shapes as Black sees them. An occupied point has those that it last had.
+    #[inline(always)]
+    pub fn shapes(&self, point: Point) -> [u16; 4] {
+        self.cells[point.index()].shapes
+    }
+
+    /// What a stone of `side` would make on an empty point.
+    #[inline]
+    pub fn patterns(&self, point: Point, side: Side) -> Patterns {
+        self.cells[point.index()].patterns[side]
+    }
+
+    /// The same, if one more stone stood elsewhere for each of `extras`.
+    #[inline]
+    pub fn patterns_with(&self, point: Point, side: Side, extras: &[(Point, Side)]) -> Patterns {
+        let Cell { mut keys, patterns, .. } = self.cells[point.index()];
+        let mut patterns = patterns[side];
+        for &(extra, owner) in extras {
+            if let Some((direction, steps)) = point.line_to(extra) {
+                keys[direction] += window::weight(steps, self.tables.reach) * window::digit(owner);
+                let window = self.tables.windows[keys[direction] as usize];
+                patterns = patterns.with(direction, window.patterns[side]);
+            }
+        }
+        patterns
+    }
+
+    #[inline]
+    pub fn threat_of(&self, patterns: Patterns, side: Side) -> Threat {
+        self.tables.threats[side].level(patterns)
+    }
+
+    /// What a stone of `side` would threaten on a point.
+    #[inline]
+    pub fn threat(&self, point: Point, side: Side) -> Threat {
+        self.threats[side][point.index()]
+    }
+
+    #[inline]
+    pub fn tally(&self, side: Side) -> Tally {
+        self.tallies[side]
+    }
+
+    #[inline]
+    pub fn may_be_foul(&self, point: Point, side: Side) -> bool {
+        self.tables.threats[side].may_be_foul(self.patterns(point, side))
+    }
+
+    /// The points where `side` would make the threat `least` or a stronger one.
+    #[inline]
+    pub fn threat_points(&self, side: Side, least: Threat) -> impl Iterator<Item = Point> {
+        const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+        const HIGH_BITS: u64 = 0x80 * EACH_BYTE;
+        let rows = if self.tallies[side].reaches(least) { usize::from(self.size) } else { 0 };
+        let threats: &[u8] = bytemuck::cast_slice(&self.threats[side]);
+        let row_bits = move |row: &[u8; STRIDE]| {
+            // Adding the distance to 0x80 carries into the high bit of the bytes that are enough.
+            let words: [u64; (MAX_SIZE as usize).div_ceil(8)] = std::array::from_fn(|word| {
+                let bytes = u64::from_le_bytes(row.as_chunks().0[word]);
+                (bytes + (0x80 - least as u64) * EACH_BYTE) & HIGH_BITS
+            });
+            words[0] >> 7 | words[1] >> 6 | words[2] >> 5
+        };
+        let rows = threats.as_chunks().0[..rows].iter().map(row_bits).enumerate();
+        rows.flat_map(|(y, row)| bits(row).map(move |bit| Point::at(y * STRIDE + bit % 8 * 8 + bit / 8)))
+    }
+
+    /// The empty points that a stone here would affect along one direction.
+    #[inline]
+    pub fn neighbours_along(&self, point: Point, direction: usize) -> impl Iterator<Item = Point> {
+        let line = ((1 << SLOTS_PER_LINE) - 1) << (direction * SLOTS_PER_LINE);
+        bits(self.vacant_slots(point) & line).map(move |slot| self.slots[slot].from(point))
+    }
+
+    /// The directions in which a stone of `side` on this point makes or made the pattern.
+    pub fn lines_with(
+        &self,
+        point: Point,
+        side: Side,
+        pattern: Pattern,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let patterns = self.patterns(point, side);
+        (0..4).filter(move |&direction| patterns.along(direction) == pattern)
+    }
+
+    /// The points in line with the stone of this number where `side` has at least this threat.
+    #[inline]
+    pub fn threats_near(&self, number: usize, side: Side, least: Threat) -> impl Iterator<Item = Point> {
+        let points = self.changes_by(number).iter().map(|change| change.point);
+        points.filter(move |&point| self.threat(point, side) >= least)
+    }
+
+    /// Hands the turn to the other side.
+    pub fn pass(&mut self) {
+        self.to_move = !self.to_move;
+        self.key ^= TURN_KEY;
+    }
+
+    /// Puts a stone of the side to move on an empty point.
+    pub fn place(&mut self, point: Point) {
+        debug_assert!(self.is_vacant(point));
+        let (side, mut tallies) = (self.to_move, self.tallies);
+        self.placements.push(Placement { point, first_change: self.changes.len(), tallies });
+        self.stones[point.index()] = Some(side);
+        self.toggle_vacancy(point);
+        self.key ^= stone_key(point, side);
+        self.pass();
+        for side in Side::BOTH {
+            let old = std::mem::replace(&mut self.threats[side][point.index()], Threat::Quiet);
+            tallies[side].replace(old, Threat::Quiet);
+        }
+
+        let (tables, digit) = (self.tables, window::digit(side));
+        let mut slots = bits(self.vacant_slots(point));
+        // A range tells `extend` the exact length, which spares a capacity check for each point.
+        self.changes.extend((0..slots.len()).map(|_| {
+            let number = slots.take_lowest();
+            let (slot, direction) = (self.slots[number], number / SLOTS_PER_LINE);
+            let neighbour = slot.from(point);
+            let cell = &mut self.cells[neighbour.index()];
+            let key = cell.keys[direction];
+            let new_key = key + slot.weight * digit;
+            let window = tables.windows[new_key as usize];
+            let change = Change {
+                shapes: cell.shapes,
+                new_shape: window.shape,
+                direction: direction as u8,
+                point: neighbour,
+                key,
+                patterns: cell.patterns,
+                threats: BySide::from_fn(|side| self.threats[side][neighbour.index()]),
+            };
+            cell.keys[direction] = new_key;
+            cell.shapes[direction] = window.shape;
+            for side in Side::BOTH {
+                cell.patterns[side] = change.patterns[side].with(direction, window.patterns[side]);
+                let threat = tables.threats[side].level(cell.patterns[side]);
+                self.threats[side][neighbour.index()] = threat;
+                tallies[side].replace(change.threats[side], threat);
+            }
+            change
+        }));
+        self.tallies = tallies;
+    }
+
+    /// Takes back the last stone, whose owner must not be the side to move.
+    pub fn undo(&mut self) {
+        let Some(Placement { point, first_change, tallies }) = self.placements.pop() else { return };
+        for change in &self.changes[first_change..] {
+            let index = change.point.index();
+            let cell = &mut self.cells[index];
+            cell.keys[usize::from(change.direction) % 4] = change.key;
+            (cell.shapes, cell.patterns) = (change.shapes, change.patterns);
+            for side in Side::BOTH {
+                self.threats[side][index] = change.threats[side];
+            }
+        }
+        self.changes.truncate(first_change);
+        for side in Side::BOTH {
+            self.threats[side][point.index()] = self.threat_of(self.patterns(point, side), side);
+        }
+        self.tallies = tallies;
+        self.pass();
+        self.key ^= stone_key(point, self.to_move);
+        self.toggle_vacancy(point);
+        self.stones[point.index()] = None;
+    }
+
+    #[inline(always)]
+    fn toggle_vacancy(&mut self, point: Point) {
+        for (vacancies, (line, place)) in self.vacancies.iter_mut().zip(lines_through(point)) {
+            vacancies[line] ^= 1 << MAX_REACH << place;
+        }
+    }
+
+    /// A bit for each slot that leads from the point to an empty one within reach.
+    #[inline(always)]
+    fn vacant_slots(&self, point: Point) -> u64 {
+        let lines = lines_through(point);
+        let along = |direction: usize| {
+            let (line, place) = lines[direction];
+            u64::from(self.vacancies[direction][line] >> place & self.reach_mask)
+                << (direction * SLOTS_PER_LINE)
+        };
+        along(0) | along(1) | along(2) | along(3)
+    }
+}
+
+impl Slot {
+    #[inline(always)]
+    fn from(self, point: Point) -> Point {
+        Point::at(point.index().wrapping_add_signed(self.offset))
+    }
+}
+
+pub fn stone_key(point: Point, side: Side) -> u64 {
+    STONE_KEYS[point.index()][side.index()]
+}
+
+/// For each direction, the number of the point's line and its place on that line.
+#[inline(always)]
+fn lines_through(point: Point) -> [(usize, u8); 4] {
+    let (x, y) = (point.x(), point.y());
+    [(y, x), (x, y), (x + 31 - y, x), (x + y, x)].map(|(line, place)| (usize::from(line), place))
+}
+
+/// The places of the set bits of a word, lowest first.
+pub struct Bits(u64);
+
+#[inline(always)]
+pub const fn bits(word: u64) -> Bits {
+    Bits(word)
+}
+
+impl Bits {
+    #[inline(always)]
+    const fn take_lowest(&mut self) -> usize {
+        let place = self.0.trailing_zeros() as usize % 64;
+        self.0 &= self.0.wrapping_sub(1);
+        place
+    }
+}
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        (self.0 != 0).then(|| self.take_lowest())
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = self.0.count_ones() as usize;
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for Bits {}

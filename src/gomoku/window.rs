@@ -1,0 +1,88 @@
+//! Windows: what an empty point sees along one line, as a number.
+//!
+//! A window has two arms, which end at the window's reach or at the edge. An arm's number is an
+//! offset for its length plus its stones in base 3, so a new stone adds a constant to the key.
+
+use super::point::{DIRECTIONS, Point};
+use crate::game::Side;
+
+/// A shape is a window of this reach. Its number is the same from either end.
+pub const SHAPE_REACH: usize = 4;
+/// The number of shapes. All windows without a stone count as shape 0.
+pub const SHAPES: usize = pair_number(arm_count(SHAPE_REACH), 0);
+
+/// The stones on one side of a point, nearest first.
+pub type Arm = arrayvec::ArrayVec<Option<Side>, 5>;
+
+/// The number of arms no longer than `reach`.
+pub const fn arm_count(reach: usize) -> usize {
+    first_arm(reach + 1)
+}
+
+/// The number of the empty arm of this length.
+const fn first_arm(length: usize) -> usize {
+    3_usize.pow(length as u32) / 2
+}
+
+/// Numbers the unordered pairs.
+pub const fn pair_number(a: usize, b: usize) -> usize {
+    let (high, low) = if a > b { (a, b) } else { (b, a) };
+    high * (high + 1) / 2 + low
+}
+
+/// A stone's digit in an arm's number.
+#[inline(always)]
+pub const fn digit(side: Side) -> u32 {
+    side.index() as u32 + 1
+}
+
+/// Every arm no longer than `reach`, in the order of their numbers.
+pub fn arms(reach: usize) -> Vec<Arm> {
+    let arm = |length: u32, stones: usize| {
+        let stone = |step| [None, Some(Side::First), Some(Side::Second)][stones / 3_usize.pow(step) % 3];
+        (0..length).map(stone).collect()
+    };
+    let of_length = |length| (0..3_usize.pow(length)).map(move |stones| arm(length, stones));
+    (0..=reach as u32).flat_map(of_length).collect()
+}
+
+/// The part of an arm that a shape sees.
+#[derive(Clone, Copy)]
+pub struct ShapeArm {
+    number: usize,
+    has_stone: bool,
+}
+
+impl ShapeArm {
+    /// The arm as `viewer` sees it, whose stones take the place of Black's.
+    pub fn new(arm: &Arm, viewer: Side) -> Self {
+        let near = &arm[..arm.len().min(SHAPE_REACH)];
+        let digit = |stone: &Option<Side>| stone.map_or(0, |side| if side == viewer { 1 } else { 2 });
+        let stones = near.iter().rev().fold(0, |number, stone| 3 * number + digit(stone));
+        Self { number: first_arm(near.len()) + stones, has_stone: stones != 0 }
+    }
+
+    /// The shape that two arms make.
+    pub fn join(self, other: Self) -> u16 {
+        if self.has_stone || other.has_stone { pair_number(self.number, other.number) as u16 } else { 0 }
+    }
+}
+
+/// The key of a point's window on an empty board.
+pub fn empty_key(point: Point, direction: usize, size: u8, reach: usize) -> u32 {
+    let (columns, rows) = DIRECTIONS[direction];
+    let arm = |sign: i8| {
+        let on_board = |&step: &i8| point.shifted(sign * step * columns, sign * step * rows, size).is_some();
+        first_arm((1..=reach as i8).take_while(on_board).count())
+    };
+    (arm(-1) * arm_count(reach) + arm(1)) as u32
+}
+
+/// What each unit of a stone's digit adds to the key of a window, `steps` ahead of its centre.
+pub const fn weight(steps: i8, reach: usize) -> u32 {
+    let distance = steps.unsigned_abs() as usize;
+    if distance == 0 || distance > reach {
+        return 0;
+    }
+    3_u32.pow(distance as u32 - 1) * if steps < 0 { arm_count(reach) as u32 } else { 1 }
+}
