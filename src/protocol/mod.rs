@@ -1,7 +1,6 @@
 //! Gomocup, UCCI and UCI.
 
 pub mod gomocup;
-pub mod manager;
 mod progress;
 mod syntax;
 pub mod uci;
