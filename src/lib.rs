@@ -21,6 +21,7 @@ mod training;
 mod cli;
 
 pub use game::{Game, Move, MoveError, Outcome, PositionError, Side, Variant, VariantError};
+pub use record::{Dropped, Format, GameError, Notation, ReadError, Record, WriteError, Written};
 pub use search::{Analysis, Limits, Line, ResourceError, Score, Searchable, Searcher};
 
 // The entry points of the two executables, which are no part of the library's promise.

@@ -65,7 +65,7 @@ impl Xiangqi {
     }
 
     /// Says why `mv` cannot be played, if it cannot.
-    fn check_move(&self, mv: Move) -> Result<(), MoveError> {
+    pub(super) fn check_move(&self, mv: Move) -> Result<(), MoveError> {
         let (board, side) = (self.position.board(), self.position.side());
         let reason = match board.piece_at(mv.from()) {
             _ if self.position.allows(mv) => return Ok(()),

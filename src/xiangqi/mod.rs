@@ -12,6 +12,7 @@ mod game;
 mod material;
 mod moves;
 pub(crate) mod net;
+pub(crate) mod notation;
 mod piece;
 mod position;
 mod repetition;

@@ -1,0 +1,105 @@
+//! Why a file, or one game in it, could not be read or written.
+
+use std::io;
+
+use thiserror::Error;
+
+use super::{MAX_BYTES, MAX_DEPTH, MAX_GAMES, MAX_TAGS};
+use crate::game::{MAX_MOVES, PositionError, VariantError};
+use crate::xiangqi::notation::MoveTextError;
+
+/// Why a whole file was refused. The message does not name the file.
+#[derive(Debug, Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The system could not read it.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is larger than 256 MiB.
+    #[error("the file is larger than the limit of {} MiB; split it", MAX_BYTES >> 20)]
+    TooLarge,
+    /// It holds more than a million games.
+    #[error("the file holds more than the limit of {MAX_GAMES} games; split it")]
+    TooManyGames,
+    /// It holds no game.
+    #[error("the file is empty: it holds no game")]
+    Empty,
+    /// It is in none of the formats.
+    #[error(
+        "not a game record: the formats are PGN, XQF, DhtmlXQ, PlayOK text, psq, SGF, RenLib and \
+         lists of positions"
+    )]
+    Foreign,
+}
+
+/// Why one game of a file was refused. The other games are not affected.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("game {game}{} {problem}", if problem.is_about_a_move() { "," } else { ":" })]
+pub struct GameError {
+    pub(super) game: usize,
+    pub(super) problem: Problem,
+}
+
+impl GameError {
+    /// The game's place in its file, from 1.
+    pub const fn game(&self) -> usize {
+        self.game
+    }
+}
+
+/// What is wrong with a game.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum Problem {
+    #[error("move {number} ({text}): {cause}")]
+    Move { number: MoveNumber, text: String, cause: MoveTextError },
+    #[error("the record is truncated: it ends {0}")]
+    Truncated(&'static str),
+    #[error("{0}")]
+    Malformed(String),
+    #[error("variations are nested deeper than the limit of {MAX_DEPTH}")]
+    TooDeep,
+    #[error("a line is longer than the limit of {MAX_MOVES} moves")]
+    TooLong,
+    #[error("there are more than the limit of {MAX_TAGS} tags")]
+    TooManyTags,
+    #[error(transparent)]
+    Position(#[from] PositionError),
+    #[error(transparent)]
+    Variant(#[from] VariantError),
+    #[error("a foreign game, probably chess: it has a White tag and no Variant ({0})")]
+    Chess(Box<Self>),
+}
+
+impl Problem {
+    const fn is_about_a_move(&self) -> bool {
+        matches!(self, Self::Move { .. } | Self::Position(PositionError::Move { .. }))
+    }
+}
+
+/// A move's number as its file counts.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub enum MoveNumber {
+    /// Every move has a number of its own.
+    #[error("{0}")]
+    Single(usize),
+    /// A move and its reply share a number.
+    #[error("{number} for {colour}, ply {ply}")]
+    Paired { number: usize, colour: &'static str, ply: usize },
+}
+
+/// Why a format cannot hold a game at all.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The format is for another game.
+    #[error("{format} cannot hold a game of {game}; use PGN")]
+    OtherGame {
+        /// The format's name.
+        format: &'static str,
+        /// The record's game.
+        game: &'static str,
+    },
+    /// The game starts from a set-up, and psq has only moves.
+    #[error("psq cannot hold a game that starts from a set-up; use SGF")]
+    Setup,
+}

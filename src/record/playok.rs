@@ -1,0 +1,80 @@
+//! The xiangqi text that PlayOK exports: a few header lines, then `START{`, WXF moves and `}END`.
+
+use std::iter;
+
+use super::builder::{Builder, Numbering};
+use super::error::Problem;
+use super::pgn::{self, Lexer};
+use super::{Record, text};
+use crate::game::Game;
+use crate::xiangqi::Xiangqi;
+
+const START: &str = "START{";
+const END: &str = "}END";
+
+/// Whether a line is one that only this format has.
+pub fn is_header(line: &str) -> bool {
+    let format = text::strip_prefix_any_case(line, "FORMAT");
+    format.is_some_and(|name| name.trim().eq_ignore_ascii_case("WXF"))
+        || text::strip_prefix_any_case(line, START).is_some()
+}
+
+pub fn read(mut rest: &str) -> impl Iterator<Item = Result<Record, Problem>> {
+    iter::from_fn(move || {
+        let game;
+        (game, rest) = rest.split_at(game_length(rest));
+        let Some((header, moves)) = text::split_once_any_case(game, START) else {
+            let was_begun = text::lines(game).any(|(_, line)| is_header(line));
+            return was_begun.then_some(Err(Problem::Truncated("before its moves")));
+        };
+        Some(match text::split_once_any_case(moves, END) {
+            Some((moves, _)) => read_game(header, moves),
+            None => Err(Problem::Truncated("before }END")),
+        })
+    })
+}
+
+/// The length of the first game: up to its end mark or, if that is lost, to the next header.
+fn game_length(text: &str) -> usize {
+    let mut length = 0;
+    let mut in_moves = false;
+    for line in text.split_inclusive(['\n', '\r']) {
+        if in_moves && is_header(text::trim(line)) {
+            break;
+        }
+        if let Some((_, after)) = text::split_once_any_case(line, END) {
+            return length + line.len() - after.len();
+        }
+        in_moves |= text::split_once_any_case(line, START).is_some();
+        length += line.len();
+    }
+    length
+}
+
+fn read_game(header: &str, moves: &str) -> Result<Record, Problem> {
+    let fields = || {
+        let fields = text::lines(header).filter_map(|(_, line)| line.split_once([' ', '\t']));
+        fields.map(|(name, value)| (name.to_ascii_uppercase(), value.trim()))
+    };
+    let setup = fields().find(|(name, _)| name == "FEN").map_or("startpos", |(_, fen)| fen);
+    let start = Xiangqi::parse(Xiangqi::VARIANT, setup)?;
+    let mut builder = Builder::new(start, Numbering::Paired);
+    for (name, value) in fields() {
+        let (first, second) = match name.as_str() {
+            "RED" => ("Red", "RedElo"),
+            "BLACK" => ("Black", "BlackElo"),
+            "EVENT" => ("Event", "TimeControl"),
+            "RESULT" | "DATE" | "SITE" | "AUTHOR" => {
+                builder.record.set_tag(&name, value);
+                continue;
+            }
+            _ => continue,
+        };
+        for (tag, part) in [first, second].into_iter().zip(value.split(';')) {
+            builder.record.set_tag(tag, part);
+        }
+    }
+    // The line end tells the lexer that the last move was not cut short.
+    pgn::read_moves(&mut builder, &mut Lexer::new(&format!("{moves}\n")))?;
+    Ok(builder.finish())
+}

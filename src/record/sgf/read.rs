@@ -1,0 +1,165 @@
+//! Reads SGF games from the lexer's nodes.
+
+use std::iter;
+
+use super::lexer::{Lexer, Node, Token, unescape};
+use super::{COLOURS, TAGS};
+use crate::game::{Game, MAX_MOVES, MoveError, Side, Variant, excerpt};
+use crate::gomoku::{Gomoku, Point};
+use crate::record::builder::{Builder, Numbering};
+use crate::record::error::Problem;
+use crate::record::game::Verdict;
+use crate::record::{MAX_DEPTH, Record, stones};
+
+/// The largest board on which `tt` is a pass and not a point.
+const LARGEST_WITH_TT_PASS: u8 = 19;
+
+pub fn read(text: &str, hint: Option<Variant>) -> impl Iterator<Item = Result<Record, Problem>> {
+    let mut lexer = Lexer::new(text);
+    iter::from_fn(move || lexer.seek_game().then(|| read_game(&mut lexer, hint)))
+}
+
+fn read_game(lexer: &mut Lexer, hint: Option<Variant>) -> Result<Record, Problem> {
+    let head = head(lexer.clone())?;
+    let start = start(&head, variant(&head, hint)?)?;
+    let mut builder = Builder::new(start, Numbering::Single);
+    describe(&mut builder.record, &head);
+    let mut forks = Vec::new();
+    let mut has_moved = false;
+    for token in lexer {
+        match token? {
+            // The main line opens a bracket at each of its forks too.
+            Token::Open if forks.len() > MAX_MOVES + MAX_DEPTH => return Err(Problem::TooDeep),
+            Token::Open => forks.push(builder.cursor()),
+            Token::Close => forks.pop().into_iter().for_each(|fork| builder.go_to(fork)),
+            Token::Node(node) => {
+                if has_moved && ["AB", "AW", "AE"].iter().any(|name| node.value(name).is_some()) {
+                    let cause = "stones are added or removed after the first move";
+                    return Err(Problem::Malformed(cause.to_owned()));
+                }
+                if let Some((side, value)) = move_of(&node) {
+                    play(&mut builder, side, value)?;
+                    has_moved = true;
+                }
+                for comment in ["GC", "N", "C"].into_iter().flat_map(|name| node.values(name)) {
+                    builder.comment(&unescape(comment));
+                }
+            }
+        }
+    }
+    Ok(builder.finish())
+}
+
+/// The properties of all the nodes up to the first move, which describe and set up the game.
+fn head(lexer: Lexer<'_>) -> Result<Node<'_>, Problem> {
+    let mut head = Node::default();
+    for token in lexer {
+        if let Token::Node(node) = token? {
+            let is_last = move_of(&node).is_some();
+            head.0.extend(node.0);
+            if is_last {
+                break;
+            }
+        }
+    }
+    Ok(head)
+}
+
+fn move_of<'a>(node: &Node<'a>) -> Option<(Side, &'a str)> {
+    Side::BOTH.into_iter().find_map(|side| Some((side, node.value(COLOURS[side])?)))
+}
+
+fn variant(head: &Node, hint: Option<Variant>) -> Result<Variant, Problem> {
+    let hint = stones::gomoku_hint(hint);
+    match head.value("GM") {
+        None | Some("4") => {}
+        // Go editors are much used for gomoku, and mark every file as Go.
+        Some("1") if hint.is_some() => {}
+        Some(game) => {
+            let game = excerpt(game);
+            let cause = format!("GM[{game}] is another game; gomoku and renju are GM[4]");
+            return Err(Problem::Malformed(cause));
+        }
+    }
+    let size = match head.value("SZ") {
+        Some(size) => {
+            let (width, height) = size.split_once(':').unwrap_or((size, size));
+            width.parse().ok().filter(|_| width == height).ok_or_else(|| {
+                Problem::Malformed(format!("SZ[{}] is no square board", excerpt(size)))
+            })?
+        }
+        None => hint.map_or(Gomoku::FAMILY.default_size, Variant::size),
+    };
+    stones::variant(head.value("RU").and_then(stones::named_rule), size, hint)
+}
+
+/// The position that the head sets up.
+fn start(head: &Node, variant: Variant) -> Result<Gomoku, Problem> {
+    let mut placed = Vec::new();
+    for (name, side) in [("AB", Side::First), ("AW", Side::Second)] {
+        for value in head.values(name).map(str::trim) {
+            let bad = || Problem::Malformed(format!("{name}[{}] is no point", excerpt(value)));
+            let (near, far) = value.split_once(':').unwrap_or((value, value));
+            let (near, far) = point(near).zip(point(far)).ok_or_else(bad)?;
+            let area = (near.y()..=far.y())
+                .flat_map(|y| (near.x()..=far.x()).filter_map(move |x| Point::new(x, y)));
+            placed.extend(area.map(|point| (point, side)));
+            if placed.len() > usize::from(variant.size()).pow(2) {
+                return Err(Problem::Malformed("there are more stones than points".to_owned()));
+            }
+        }
+    }
+    let named = |colour: &str| {
+        Side::BOTH.into_iter().find(|&side| colour.eq_ignore_ascii_case(COLOURS[side]))
+    };
+    let to_move = move_of(head).map(|(side, _)| side).or_else(|| named(head.value("PL")?));
+    let blacks = placed.iter().filter(|(_, side)| *side == Side::First).count();
+    let by_count = if 2 * blacks > placed.len() { Side::Second } else { Side::First };
+    Ok(Gomoku::with_stones(variant, &placed, to_move.unwrap_or(by_count))?)
+}
+
+/// Copies the head's tags, names and result into the record.
+fn describe(record: &mut Record, head: &Node) {
+    for (name, value) in &head.0 {
+        let value = unescape(value);
+        match (name.as_str(), TAGS.iter().find(|(property, _)| property == name)) {
+            ("PB", _) => record.set_player(Side::First, &value),
+            ("PW", _) => record.set_player(Side::Second, &value),
+            ("RE", _) => record.verdict = verdict(&value.trim().to_ascii_uppercase()),
+            ("DT", _) => record.set_tag("Date", &super::with_date_separator(&value, '.')),
+            (_, Some((_, tag))) => record.set_tag(tag, &value),
+            (_, None) => {}
+        }
+    }
+}
+
+fn verdict(result: &str) -> Verdict {
+    match result.split('+').next() {
+        Some("B") => Verdict::Win(Side::First),
+        Some("W") => Verdict::Win(Side::Second),
+        Some("0" | "DRAW") => Verdict::Draw,
+        _ => Verdict::parse(result).unwrap_or(Verdict::Unknown),
+    }
+}
+
+fn play(builder: &mut Builder<Gomoku>, side: Side, value: &str) -> Result<(), Problem> {
+    let size = builder.record.variant().size();
+    // A pass leaves no trace. If the other side plays on, its move is out of turn.
+    if value.is_empty() || (size <= LARGEST_WITH_TT_PASS && value.eq_ignore_ascii_case("tt")) {
+        return Ok(());
+    }
+    let written = format_args!("{}[{value}]", COLOURS[side]);
+    if value.len() != 2 || !value.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return Err(builder.refuse(written, MoveError::Malformed { example: "B[hh]" }));
+    }
+    if side != builder.game().side_to_move() {
+        return Err(builder.refuse(written, MoveError::Illegal("it is the other side's turn")));
+    }
+    stones::play(builder, point(value), written)
+}
+
+fn point(value: &str) -> Option<Point> {
+    let coordinate = |letter: u8| letter.to_ascii_lowercase().checked_sub(b'a');
+    let &[x, y] = value.as_bytes() else { return None };
+    Point::new(coordinate(x)?, coordinate(y)?)
+}

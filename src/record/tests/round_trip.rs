@@ -1,0 +1,184 @@
+//! Every format gives back the record that was put into it.
+
+use fastrand::Rng;
+
+use super::random::{self, AWKWARD, Features, PLAIN, Part};
+use super::{encoders, only, variant};
+use crate::game::{Side, Variant};
+use crate::record::{Dropped, Format, Notation, Record};
+use crate::xiangqi::Xiangqi;
+
+const CASES: u64 = 200;
+
+/// A random record that a format can hold, and its file.
+pub type Sample = fn(&mut Rng) -> (Record, Vec<u8>);
+
+/// Every format that is read, by name.
+pub const SAMPLES: [(&str, Sample); 8] = [
+    ("pgn", pgn),
+    ("sgf", sgf),
+    ("psq", psq),
+    ("list", list),
+    ("xqf", xqf),
+    ("dhtmlxq", dhtmlxq),
+    ("playok", playok),
+    ("renlib", renlib),
+];
+
+const EVERYTHING: Features = Features {
+    words: AWKWARD,
+    tags: &["Event", "Site", "Termination", "Engine_Depth"],
+    parts: &[
+        Part::Setup,
+        Part::Players,
+        Part::Result,
+        Part::Comments,
+        Part::Variations,
+        Part::Times,
+    ],
+};
+const XIANGQI_TREE: Features = Features {
+    words: PLAIN,
+    tags: &["Event"],
+    parts: &[Part::Players, Part::Result, Part::Comments, Part::Variations],
+};
+
+fn untagged(words: &'static [&'static str], parts: &'static [Part]) -> Features {
+    Features { words, tags: &[], parts }
+}
+
+fn written(record: Record, format: Format) -> (Record, Vec<u8>) {
+    let text = record.write(format).unwrap().text;
+    (record, text.into_bytes())
+}
+
+fn pgn(rng: &mut Rng) -> (Record, Vec<u8>) {
+    let notation = rng.choice([Notation::Iccs, Notation::Wxf, Notation::Chinese]).unwrap();
+    written(random::record(random::any_variant(rng), EVERYTHING, rng), Format::Pgn(notation))
+}
+
+fn sgf(rng: &mut Rng) -> (Record, Vec<u8>) {
+    let features =
+        Features { words: AWKWARD, tags: &EVERYTHING.tags[..3], parts: &EVERYTHING.parts[..5] };
+    written(random::record(random::gomoku_variant(rng), features, rng), Format::Sgf)
+}
+
+fn psq(rng: &mut Rng) -> (Record, Vec<u8>) {
+    let features = untagged(AWKWARD, &[Part::Players, Part::Result, Part::Times]);
+    let mut record = random::record(random::gomoku_variant(rng), features, rng);
+    // The rule shares its line with the result.
+    if record.result() == "*" {
+        record.set_winner(None);
+    }
+    written(record, Format::Psq)
+}
+
+fn list(rng: &mut Rng) -> (Record, Vec<u8>) {
+    let variant = random::any_variant(rng);
+    written(random::record(variant, untagged(PLAIN, &[Part::Setup]), rng), Format::Moves)
+}
+
+fn xqf(rng: &mut Rng) -> (Record, Vec<u8>) {
+    // Names have 15 bytes.
+    let features = Features { words: &["好棋", "x"], ..XIANGQI_TREE };
+    let record = random::record(Xiangqi::VARIANT, features, rng);
+    let file = encoders::xqf(&record, rng.u8(9..=18), rng);
+    (record, file)
+}
+
+fn dhtmlxq(rng: &mut Rng) -> (Record, Vec<u8>) {
+    let record = random::record(Xiangqi::VARIANT, XIANGQI_TREE, rng);
+    let file = encoders::dhtmlxq(&record);
+    (record, file.into_bytes())
+}
+
+fn playok(rng: &mut Rng) -> (Record, Vec<u8>) {
+    let features = untagged(PLAIN, &[Part::Players, Part::Result]);
+    let record = random::record(Xiangqi::VARIANT, features, rng);
+    let file = encoders::playok(&record);
+    (record, file.into_bytes())
+}
+
+fn renlib(rng: &mut Rng) -> (Record, Vec<u8>) {
+    let features = untagged(AWKWARD, &[Part::Comments, Part::Variations]);
+    let record = random::record(variant("renju", 15), features, rng);
+    let file = encoders::renlib(&record);
+    (record, file)
+}
+
+/// A list of positions is the one format that needs to be told its variant.
+pub fn hint(format: &str, record: &Record) -> Option<Variant> {
+    (format == "list").then(|| record.variant())
+}
+
+#[test]
+fn every_format_gives_back_its_record() {
+    for (name, sample) in SAMPLES {
+        for seed in 0..CASES {
+            let (record, file) = sample(&mut Rng::with_seed(seed));
+            let read = Record::read(&file, hint(name, &record)).unwrap();
+            let text = String::from_utf8_lossy(&file);
+            assert_eq!(read, [Ok(record)], "{name}, seed {seed}:\n{text}");
+        }
+    }
+}
+
+#[test]
+fn text_files_can_be_joined() {
+    let mut rng = Rng::with_seed(1);
+    for sample in [pgn, sgf, psq, dhtmlxq, playok] {
+        let (records, files): (Vec<_>, Vec<_>) = (0..30).map(|_| sample(&mut rng)).unzip();
+        let read = Record::read(&files.join("\u{feff}".as_bytes()), None).unwrap();
+        assert_eq!(read, records.into_iter().map(Ok).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn line_ends_and_unicode_forms_change_nothing() {
+    for (name, sample) in SAMPLES.into_iter().filter(|(name, _)| !["xqf", "renlib"].contains(name))
+    {
+        for seed in 0..20 {
+            let (record, file) = sample(&mut Rng::with_seed(seed));
+            let text = String::from_utf8(file).unwrap().replace("\r\n", "\n");
+            let marked = format!("\u{feff}\n\n{text}\n\n");
+            for file in [
+                marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                marked.replace('\n', "\r\n").into_bytes(),
+                text.replace('\n', "\r").into_bytes(),
+                text.trim_end().into(),
+            ] {
+                assert_eq!(only(file, hint(name, &record)), record, "{name}, seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_writer_names_exactly_the_parts_that_it_loses() {
+    for seed in 0..CASES {
+        let mut rng = Rng::with_seed(seed);
+        let features = Features { parts: &EVERYTHING.parts[1..rng.usize(1..=6)], ..EVERYTHING };
+        let record = random::record(random::gomoku_variant(&mut rng), features, &mut rng);
+        for format in [Format::Moves, Format::Pgn(Notation::Iccs), Format::Sgf, Format::Psq] {
+            let written = record.write(format).unwrap();
+            let hint = written.dropped.contains(&Dropped::Rule).then(|| record.variant());
+            let read = only(&written.text, hint);
+            assert_eq!(read.variant(), record.variant());
+            assert_eq!(read.position_text(), record.position_text());
+            let (before, after) = (&record.tree, &read.tree);
+            let players =
+                |record: &Record| Side::BOTH.map(|side| record.player(side).map(str::to_owned));
+            let losses = [
+                (Dropped::Tags, !record.tags().eq(read.tags())),
+                (Dropped::Players, players(&record) != players(&read)),
+                (Dropped::Result, record.result() != read.result()),
+                (Dropped::Comments, before.has_comments() != after.has_comments()),
+                (Dropped::Variations, before.has_variations() != after.has_variations()),
+                (Dropped::Times, before.has_times() != after.has_times()),
+            ];
+            for (part, is_lost) in losses {
+                assert_eq!(written.dropped.contains(&part), is_lost, "{part}, seed {seed}");
+            }
+        }
+    }
+}
