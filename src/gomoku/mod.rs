@@ -5,12 +5,15 @@ mod defence;
 mod diagram;
 mod foul;
 mod game;
+pub(crate) mod negotiation;
 mod pattern;
 mod point;
 #[cfg(test)]
 mod reference;
+pub(crate) mod rif;
 mod rule;
 mod setup;
+mod swap2;
 mod threat;
 pub(crate) mod window;
 
