@@ -1,10 +1,84 @@
-//! `sanqi bench`.
+//! `sanqi bench`: searches fixed positions. With one thread the node count identifies the build's
+//! search and evaluation, on any machine.
+
+use std::fmt::{self, Display, Formatter};
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::ensure;
+
+use super::UsageError;
+use super::game_args::variant;
+use crate::game::Variant;
+use crate::registry::{FAMILIES, with_game};
+use crate::search::{Limits, MAX_THREADS, Searchable, Searcher};
+
+/// The node count depends on it.
+const HASH_MB: usize = 16;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Only this game's positions, or only this rule's: gomoku covers all its rules
+    #[arg(long)]
+    game: Option<String>,
+    /// The threads that search each position
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
+    threads: u16,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    nodes: u64,
+    time: Duration,
+}
+
+impl Tally {
+    fn add(&mut self, other: Self) {
+        self.nodes += other.nodes;
+        self.time += other.time;
+    }
+}
+
+impl Display for Tally {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let speed = u128::from(self.nodes) * 1_000_000 / self.time.as_micros().max(1);
+        write!(f, "{} nodes {speed} nps", self.nodes)
+    }
+}
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        anyhow::bail!("not implemented")
+        let chosen = self.game.as_ref().map(|name| variant(name, None)).transpose()?;
+        let mut total = Tally::default();
+        for family in FAMILIES {
+            if chosen.is_some_and(|variant| !variant.belongs_to(family)) {
+                continue;
+            }
+            let rule = self.game.as_deref().filter(|name| !name.eq_ignore_ascii_case(family.name));
+            let tally = with_game!(family.default_variant(), G => self.search::<G>(rule))?;
+            writeln!(io::stdout(), "{}: {tally}", rule.unwrap_or(family.name))?;
+            total.add(tally);
+        }
+        Ok(writeln!(io::stdout(), "{total}")?)
+    }
+
+    fn search<G: Searchable>(&self, rule: Option<&str>) -> anyhow::Result<Tally> {
+        let is_wanted = |name: &str| rule.is_none_or(|rule| rule.eq_ignore_ascii_case(name));
+        let cases: Vec<_> = G::BENCH.iter().filter(|case| is_wanted(case.0)).collect();
+        ensure!(
+            !cases.is_empty(),
+            UsageError(format!("that rule has no positions of its own; try {}", G::FAMILY.name))
+        );
+        let mut searcher = Searcher::<G>::new(HASH_MB, self.threads.into())?;
+        let mut tally = Tally::default();
+        for (&&(name, size, text, depth), number) in cases.iter().zip(1..) {
+            let game = G::parse(Variant::new(name, Some(size))?, text)?;
+            searcher.clear();
+            let analysis = searcher.search(&game, &Limits::default().depth(depth));
+            let case = Tally { nodes: analysis.nodes, time: analysis.elapsed };
+            eprintln!("{number}/{} {name}, depth {depth}: {case}", cases.len());
+            tally.add(case);
+        }
+        Ok(tally)
     }
 }

@@ -1,10 +1,46 @@
-//! `sanqi perft`.
+//! `sanqi perft`: counts move sequences, to check a move generator against another.
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+
+use super::game_args::GameArgs;
+use crate::game::Game;
+use crate::registry::with_game;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// h8i9j10 for gomoku, `FEN [moves ...]` for xiangqi, `startpos [moves ...]` for any game
+    #[arg(long, default_value = "startpos")]
+    position: String,
+    /// The length of the sequences, in plies
+    #[arg(long, value_parser = clap::value_parser!(u32).range(..=20))]
+    depth: u32,
+    /// Before the total, print the count that follows each first move
+    #[arg(long)]
+    divide: bool,
+}
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        anyhow::bail!("not implemented")
+        let variant = self.game.variant()?;
+        with_game!(variant, G => self.count(&G::parse(variant, &self.position)?))
+    }
+
+    fn count<G: Game>(&self, game: &G) -> anyhow::Result<()> {
+        let mut out = io::stdout().lock();
+        let Some(rest) = self.depth.checked_sub(1) else { return Ok(writeln!(out, "1")?) };
+        let count_after = |mv| {
+            let mut game = game.clone();
+            game.play(mv).map(|()| (mv, game.perft(rest)))
+        };
+        let counts: Vec<_> =
+            game.legal_moves().into_par_iter().map(count_after).collect::<Result<_, _>>()?;
+        if self.divide {
+            counts.iter().try_for_each(|(mv, count)| writeln!(out, "{mv}: {count}"))?;
+        }
+        Ok(writeln!(out, "{}", counts.iter().map(|(_, count)| count).sum::<u64>())?)
     }
 }
