@@ -1,13 +1,15 @@
 //! Gomocup, UCCI and UCI.
 
+mod console;
 pub mod gomocup;
+mod inbox;
 mod progress;
+mod resources;
+mod session;
 mod syntax;
 pub mod uci;
 
 pub use progress::{Evaluation, Progress};
+pub use session::run;
 
-/// Speaks the protocol of the first command on standard input and output.
-pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::FAILURE
-}
+const AUTHOR: &str = "the sanqi developers";

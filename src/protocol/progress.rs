@@ -3,6 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::syntax::{integer, spaced, write_field};
+use crate::game::Move;
+use crate::search::{Analysis, Bound, Line, Score};
 
 /// UCCI has no mate score. By ElephantEye's custom a win is this, less the plies to it.
 const UCCI_WIN: i32 = 10_000;
@@ -40,6 +42,12 @@ impl Evaluation {
     }
 }
 
+impl From<Score> for Evaluation {
+    fn from(score: Score) -> Self {
+        score.mate().map_or(Self::Points(score.0), Self::Mate)
+    }
+}
+
 /// One line of a search's report. A host must expect any field to be missing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Progress {
@@ -60,6 +68,25 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// One line of an analysis, with the figures that every protocol shows.
+    pub(super) fn of<M: Move>(analysis: &Analysis<M>, line: &Line<M>) -> Self {
+        Self {
+            depth: Some(analysis.depth.into()),
+            selective_depth: Some((analysis.deepest_ply as u64).max(analysis.depth.into())),
+            score: Some(line.score.into()),
+            bound: match line.bound {
+                Bound::Lower => Some("lowerbound"),
+                Bound::Upper => Some("upperbound"),
+                Bound::Exact | Bound::None => None,
+            },
+            nodes: Some(analysis.nodes),
+            nodes_per_second: Some(analysis.nodes_per_second()),
+            millis: Some(analysis.elapsed.as_millis() as u64),
+            variation: line.moves.iter().map(M::to_string).collect(),
+            ..Self::default()
+        }
+    }
+
     /// Reads the fields it knows and skips the rest.
     pub fn parse(text: &str) -> Self {
         let mut progress = Self::default();
@@ -74,7 +101,7 @@ impl Progress {
                 "lowerbound" => progress.bound = Some("lowerbound"),
                 "upperbound" => progress.bound = Some("upperbound"),
                 "wdl" => {
-                    progress.chances = Some([(); 3].map(|()| count(words.next()).unwrap_or(0)))
+                    progress.chances = Some([(); 3].map(|()| count(words.next()).unwrap_or(0)));
                 }
                 "nodes" => progress.nodes = count(words.next()),
                 "nps" => progress.nodes_per_second = count(words.next()),

@@ -1,6 +1,7 @@
 //! What a Gomocup manager sends.
 
 use std::fmt::{self, Display, Formatter};
+use std::ops::Not;
 
 use crate::protocol::syntax::integer;
 
@@ -29,6 +30,17 @@ impl Display for Xy {
 pub enum Owner {
     Engine = 1,
     Opponent = 2,
+}
+
+impl Not for Owner {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Engine => Self::Opponent,
+            Self::Opponent => Self::Engine,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,8 +115,10 @@ pub enum Key {
 }
 
 impl Key {
+    pub const COUNT: usize = 14;
+
     /// In the order of the variants.
-    const NAMES: [(Self, &'static str); 14] = [
+    const NAMES: [(Self, &'static str); Self::COUNT] = [
         (Self::TimeoutTurn, "timeout_turn"),
         (Self::TimeoutMatch, "timeout_match"),
         (Self::TimeLeft, "time_left"),

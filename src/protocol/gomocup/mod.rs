@@ -1,8 +1,10 @@
 //! The Gomocup protocol, with Yixin-Board's extensions and sanqi's own for the RIF opening.
 
+mod board;
 mod command;
 mod parser;
 mod reply;
 
 pub use command::{Command, Key, Owner, Setting, Stone, Xy};
+pub(super) use parser::{Parser, parse_line};
 pub use reply::Reply;

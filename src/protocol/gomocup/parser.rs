@@ -2,6 +2,7 @@
 
 use super::{Command, Key, Owner, Setting, Stone, Xy};
 use crate::game::excerpt;
+use crate::protocol::console::Line;
 use crate::protocol::syntax::{ParseError, Topic, integer, split_word};
 
 /// The points of the largest board.
@@ -21,9 +22,19 @@ pub struct Parser {
 }
 
 impl Parser {
+    /// Adds to `commands` what this line completes.
+    pub fn read(&mut self, line: Line, commands: &mut Vec<Parsed>) {
+        match (line, &mut self.open) {
+            (Ok(line), _) => self.feed(&line, |parsed| commands.push(parsed)),
+            // Inside a list, the error waits for `DONE`.
+            (Err(overlong), Some(list)) => *list = Err(Topic::Position.error(overlong)),
+            (Err(overlong), None) => commands.push(Err(Topic::Other.error(overlong))),
+        }
+    }
+
     /// Reads a line, and hands `deliver` what it completes. That can be two things, as a command
     /// in the middle of a list both spoils the list and counts itself.
-    pub fn feed(&mut self, line: &str, mut deliver: impl FnMut(Parsed)) {
+    fn feed(&mut self, line: &str, mut deliver: impl FnMut(Parsed)) {
         let done = line.trim().eq_ignore_ascii_case("DONE");
         let parsed = parse_line(line);
         if let Err(ParseError::Unknown(word)) = &parsed {
@@ -56,14 +67,6 @@ impl Parser {
                 | Command::RifBoard(_),
             ) => self.open = Some(parsed),
             _ => deliver(parsed),
-        }
-    }
-
-    /// Takes note of a line that could not be read. Inside a list, the error waits for `DONE`.
-    pub fn refuse(&mut self, problem: &str, mut deliver: impl FnMut(Parsed)) {
-        match &mut self.open {
-            Some(list) => *list = Err(Topic::Position.error(problem)),
-            None => deliver(Err(Topic::Other.error(problem))),
         }
     }
 }

@@ -2,9 +2,17 @@
 //! same messages serve every game.
 
 mod command;
+mod engine;
+mod options;
+mod player;
+mod probe;
 mod reply;
+mod verdict;
+
+use std::fmt::Display;
 
 pub use command::{Command, Go, SideClock};
+pub(super) use engine::{parse_line, serve};
 pub use reply::{Gesture, OptionKind, OptionLine, Reply};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,5 +28,14 @@ impl Dialect {
             Self::Uci => "uci",
             Self::Ucci => "ucci",
         }
+    }
+
+    fn send(self, reply: &Reply) {
+        super::console::send(reply.in_dialect(self));
+    }
+
+    /// Neither dialect has an error reply, so a complaint is a message for the user.
+    fn complain(self, problem: impl Display) {
+        self.send(&Reply::Message(format!("error: {problem}")));
     }
 }

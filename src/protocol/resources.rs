@@ -1,0 +1,47 @@
+//! What a host can grant the engine under every protocol: threads, time and files.
+
+use std::io;
+use std::num::NonZero;
+use std::time::Duration;
+
+use thiserror::Error;
+
+use crate::search::{NetError, Searchable, Searcher};
+
+/// Kept back from every time limit, unless the host asks for another amount.
+pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(5);
+pub const MAX_OVERHEAD_MILLIS: i64 = 10_000;
+
+const LARGEST_FILE_MB: u64 = 256;
+
+/// Why a file that an option names cannot be used.
+#[derive(Debug, Error)]
+pub enum FileError {
+    #[error(transparent)]
+    Read(#[from] io::Error),
+    #[error("not a plain file of at most {LARGEST_FILE_MB} MB")]
+    Unsuitable,
+    #[error(transparent)]
+    Net(#[from] NetError),
+}
+
+/// The threads for a host that leaves the choice to the engine: half of the machine.
+pub fn automatic_threads() -> usize {
+    (std::thread::available_parallelism().map_or(1, NonZero::get) / 2).clamp(1, 8)
+}
+
+/// Reads a file, but nothing that could block or have no end.
+pub fn read_file(path: &str) -> Result<Vec<u8>, FileError> {
+    let metadata = std::fs::metadata(path)?;
+    if !metadata.is_file() || metadata.len() > LARGEST_FILE_MB << 20 {
+        return Err(FileError::Unsuitable);
+    }
+    Ok(std::fs::read(path)?)
+}
+
+/// Switches to the net at `path`, or to the built-in one if that is empty. After an error the
+/// net in use stays.
+pub fn load_net<G: Searchable>(searcher: &mut Searcher<G>, path: &str) -> Result<(), FileError> {
+    let bytes = (!path.is_empty()).then(|| read_file(path)).transpose()?;
+    Ok(searcher.set_net(bytes.as_deref())?)
+}

@@ -1,0 +1,66 @@
+//! The engine as a process: it learns the protocol from the first command, then serves it.
+
+use std::io::{self, Stdin};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::thread;
+
+use super::console::{Batch, Input, Line, send};
+use super::inbox::{Inbox, Steering};
+use super::syntax::ParseError;
+use super::{gomocup, uci};
+
+/// The search runs on the session's thread, and Windows gives the main thread too little.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Speaks the protocol of the first command on standard input and output.
+pub fn run() -> ExitCode {
+    let session = thread::Builder::new().stack_size(STACK_BYTES).spawn(serve);
+    match session.map(thread::JoinHandle::join) {
+        Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
+        Ok(Ok(Err(error))) | Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+        Ok(Err(_reported_panic)) => ExitCode::FAILURE,
+    }
+}
+
+fn serve() -> io::Result<()> {
+    let mut input = Input::new(io::stdin());
+    while let Some(mut batch) = input.next() {
+        for (index, line) in batch.lines.iter().enumerate() {
+            let text = line.as_ref().unwrap_or_else(|overlong| &overlong.beginning);
+            if let Err(unknown @ ParseError::Unknown(_)) = text.parse::<uci::Command>() {
+                send(gomocup::Reply::Unknown(unknown.to_string()));
+                continue;
+            }
+            batch.lines.drain(..index);
+            let served =
+                uci::serve(&*listen(batch, input, |line, out| out.push(uci::parse_line(line)))?);
+            return served.map_err(io::Error::other);
+        }
+    }
+    Ok(())
+}
+
+/// Starts the thread that turns `first` and all later input into commands.
+fn listen<C: Steering>(
+    first: Batch,
+    rest: Input<Stdin>,
+    mut parse: impl FnMut(Line, &mut Vec<C>) + Send + 'static,
+) -> io::Result<Arc<Inbox<C>>> {
+    let inbox = Arc::new(Inbox::new());
+    let filled = Arc::clone(&inbox);
+    thread::Builder::new().spawn(move || {
+        for batch in std::iter::once(first).chain(rest) {
+            let mut commands = Vec::new();
+            for line in batch.lines {
+                parse(line, &mut commands);
+            }
+            filled.deliver(commands, batch.read_at);
+        }
+        filled.close();
+    })?;
+    Ok(inbox)
+}

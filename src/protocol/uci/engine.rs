@@ -1,0 +1,228 @@
+//! The engine's side of UCI and UCCI: obeys each command, whatever the game.
+
+use std::error::Error;
+use std::time::{Duration, Instant};
+
+use super::options::{self, DEFAULT_HASH_MB, Name, Value};
+use super::player::{Order, Player, new_player};
+use super::probe::answer_question;
+use super::{Command, Dialect, Go, Reply};
+use crate::game::{Variant, VariantError, excerpt};
+use crate::protocol::console::Line;
+use crate::protocol::inbox::{Bearing, Inbox, Steering};
+use crate::protocol::resources::{DEFAULT_OVERHEAD, automatic_threads};
+use crate::protocol::syntax::{ParseError, Topic};
+use crate::search::{Level, ResourceError};
+use crate::xiangqi::Xiangqi;
+
+/// The table for a host that leaves its size to the engine.
+const AUTOMATIC_HASH_MB: usize = 128;
+
+pub type Received = Result<Command, ParseError>;
+
+impl Steering for Received {
+    fn bearing(&self) -> Bearing {
+        match *self {
+            Ok(Command::IsReady | Command::Probe(_)) => Bearing::Question,
+            Ok(Command::Go(_)) | Err(ParseError::Malformed { topic: Topic::Search, .. }) => {
+                Bearing::Search
+            }
+            Ok(Command::Stop) => Bearing::Stop,
+            Ok(Command::PonderHit { draw }) => Bearing::PonderHit { draw },
+            Ok(Command::Quit) => Bearing::Quit,
+            _ => Bearing::None,
+        }
+    }
+}
+
+pub fn parse_line(line: Line) -> Received {
+    line.map_err(|overlong| match overlong.beginning.parse() {
+        Ok(Command::Position(_)) => Topic::Position.error(overlong),
+        parsed if parsed.bearing() == Bearing::Search => Topic::Search.error(overlong),
+        _ => Topic::Other.error(overlong),
+    })?
+    .parse()
+}
+
+/// The options that shape a search.
+pub struct Settings {
+    pub dialect: Dialect,
+    /// The unit of UCCI's clocks.
+    pub clock_unit: Duration,
+    pub batch: bool,
+    pub lines: usize,
+    pub show_chances: bool,
+    pub overhead: Duration,
+    pub level: Level,
+    randomness: i32,
+}
+
+impl Settings {
+    /// The points by which the move played may trail the best. A weak level strays enough as it is.
+    pub fn randomness(&self) -> i32 {
+        if self.level == Level::FULL { self.randomness } else { 0 }
+    }
+}
+
+struct Engine<'a> {
+    inbox: &'a Inbox<Received>,
+    settings: Settings,
+    player: Box<dyn Player>,
+    hash_mb: usize,
+    threads: usize,
+    /// The board for a game that has several. `None` is its usual one.
+    board_size: Option<u8>,
+}
+
+/// Obeys commands until `quit` or the end of input.
+pub fn serve(inbox: &Inbox<Received>) -> Result<(), ResourceError> {
+    let mut engine = Engine {
+        inbox,
+        settings: Settings {
+            dialect: Dialect::Uci,
+            clock_unit: Duration::from_millis(1),
+            batch: false,
+            lines: 1,
+            show_chances: false,
+            overhead: DEFAULT_OVERHEAD,
+            level: Level::FULL,
+            randomness: 0,
+        },
+        player: new_player(Xiangqi::VARIANT, DEFAULT_HASH_MB, 1)?,
+        hash_mb: DEFAULT_HASH_MB,
+        threads: 1,
+        board_size: None,
+    };
+    while let Some((received, since)) = inbox.receive() {
+        let quit = received == Ok(Command::Quit);
+        match received {
+            Ok(command) => engine.obey(command, since),
+            Err(error) => engine.refuse(&error),
+        }
+        if quit {
+            break;
+        }
+    }
+    Ok(())
+}
+
+impl Engine<'_> {
+    fn obey(&mut self, command: Command, since: Instant) {
+        let dialect = self.settings.dialect;
+        match command {
+            Command::Hello(dialect) => self.greet(dialect),
+            Command::IsReady | Command::Probe(_) => {
+                answer_question(&command, dialect, &self.player.table());
+            }
+            Command::SetOption { name, value } => {
+                self.set_option(&name, &value).unwrap_or_else(|error| dialect.complain(error));
+            }
+            Command::NewGame => self.player.forget(),
+            Command::Position(text) => {
+                self.player.set_position(&text).unwrap_or_else(|error| dialect.complain(error));
+            }
+            Command::BanMoves(moves) => self.player.ban(&moves, dialect),
+            Command::Go(go) => self.go(&go, since),
+            Command::Stop if dialect == Dialect::Ucci => dialect.send(&Reply::NoBestMove),
+            Command::Quit if dialect == Dialect::Ucci => dialect.send(&Reply::Bye),
+            Command::Stop | Command::Quit | Command::PonderHit { .. } | Command::Debug(_) => {}
+        }
+    }
+
+    fn refuse(&mut self, error: &ParseError) {
+        let dialect = self.settings.dialect;
+        dialect.complain(error);
+        match error {
+            ParseError::Malformed { topic: Topic::Position, .. } => self.player.drop_position(),
+            ParseError::Malformed { topic: Topic::Search, .. } => dialect.send(&Reply::NoBestMove),
+            _ => {}
+        }
+    }
+
+    /// The dialect may change, as TCHESS tries both on one process.
+    fn greet(&mut self, dialect: Dialect) {
+        self.settings.dialect = dialect;
+        let name = concat!("sanqi ", env!("CARGO_PKG_VERSION"));
+        for (key, value) in [("name", name), ("author", crate::protocol::AUTHOR)] {
+            dialect.send(&Reply::Id { key: key.to_owned(), value: value.to_owned() });
+        }
+        options::listed(dialect).for_each(|option| dialect.send(&Reply::Option(option)));
+        dialect.send(&Reply::HelloOk(dialect));
+    }
+
+    fn go(&mut self, go: &Go, since: Instant) {
+        let order = Order { go, since, settings: &self.settings, inbox: self.inbox };
+        self.player.go(&order);
+    }
+
+    /// After an error the option keeps the value that it had.
+    fn set_option(&mut self, name: &str, text: &str) -> Result<(), Box<dyn Error>> {
+        let settings = &mut self.settings;
+        let Some(option) = Name::find(name) else {
+            // UCCI hosts set options unasked, and would show every complaint to the user.
+            return match settings.dialect {
+                Dialect::Ucci => Ok(()),
+                Dialect::Uci => Err(format!("unknown option '{}'", excerpt(name)).into()),
+            };
+        };
+        match (option, option.read(name, text, settings.dialect)?) {
+            (Name::Milliseconds, Value::Flag(on)) => {
+                settings.clock_unit = Duration::from_millis(if on { 1 } else { 1000 });
+            }
+            (Name::Batch, Value::Flag(on)) => settings.batch = on,
+            (Name::ShowChances, Value::Flag(on)) => settings.show_chances = on,
+            (Name::Promotion, Value::Flag(true)) => {
+                return Err("the promotion variant is not supported".into());
+            }
+            (Name::Lines, Value::Number(count)) => settings.lines = count,
+            (Name::Overhead, Value::Number(millis)) => {
+                settings.overhead = Duration::from_millis(millis as u64);
+            }
+            (Name::Level, Value::Number(number)) => {
+                settings.level = Level::new(number as u8).unwrap_or(Level::FULL);
+            }
+            (Name::Randomness, Value::Text(degree)) => {
+                settings.randomness = options::randomness_margin(&degree);
+            }
+            (Name::Hash, Value::Number(asked)) => {
+                let megabytes = if asked == 0 { AUTOMATIC_HASH_MB } else { asked };
+                // TCHESS repeats its settings, which must not cost what has been learnt.
+                if megabytes != self.hash_mb {
+                    self.player.set_hash(megabytes)?;
+                    self.hash_mb = megabytes;
+                }
+            }
+            (Name::Threads, Value::Number(asked)) => {
+                let count = if asked == 0 { automatic_threads() } else { asked };
+                self.player.set_threads(count)?;
+                self.threads = count;
+            }
+            (Name::ClearHash, _) => self.player.forget(),
+            (Name::EvalFile, Value::Text(path)) => {
+                let loaded = self.player.load_net(&path);
+                loaded.map_err(|cause| format!("{name} '{}': {cause}", excerpt(&path)))?;
+            }
+            (Name::Variant, Value::Text(game)) => self.change_game(&game, self.board_size)?,
+            (Name::BoardSize, Value::Number(size)) => {
+                self.change_game(self.player.variant().name(), (size > 0).then_some(size as u8))?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn change_game(&mut self, name: &str, size: Option<u8>) -> Result<(), Box<dyn Error>> {
+        let variant = variant_for(name, size)?;
+        if variant != self.player.variant() {
+            self.player = new_player(variant, self.hash_mb, self.threads)?;
+        }
+        self.board_size = size;
+        Ok(())
+    }
+}
+
+/// A game with one board ignores the size, so that the two options can come in either order.
+fn variant_for(name: &str, size: Option<u8>) -> Result<Variant, VariantError> {
+    let usual = Variant::new(name, None)?;
+    if usual.family().sizes.len() == 1 { Ok(usual) } else { Variant::new(name, size) }
+}

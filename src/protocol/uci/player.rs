@@ -1,0 +1,235 @@
+//! The part of the UCI engine that knows the game: the position and the search of it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::engine::{Received, Settings};
+use super::probe::answer_question;
+use super::{Dialect, Go, Reply, verdict};
+use crate::game::{Game, PositionError, Side, Variant, excerpt};
+use crate::protocol::console::send;
+use crate::protocol::inbox::{Course, Inbox, Watch};
+use crate::protocol::resources::{self, FileError};
+use crate::registry::with_game;
+use crate::search::{
+    Clock, Limits, MAX_DEPTH, ResourceError, Searchable, Searcher, Signals, Table,
+};
+
+/// How far beyond a mate's own length `go mate` looks, since reductions hide it at first.
+const MATE_DEPTH_MARGIN: u32 = 14;
+
+const DEEPEST_PERFT: u64 = 20;
+
+/// The number of best moves that `randomness` chooses among.
+const RANDOM_CANDIDATES: usize = 3;
+
+/// A `go`, with all that it takes to obey it.
+pub struct Order<'a> {
+    pub go: &'a Go,
+    /// When the host's clock began to run.
+    pub since: Instant,
+    pub settings: &'a Settings,
+    pub inbox: &'a Inbox<Received>,
+}
+
+/// A position and a searcher of some game.
+pub trait Player {
+    fn variant(&self) -> Variant;
+    fn table(&self) -> Arc<Table>;
+    fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError>;
+    fn set_threads(&mut self, count: usize) -> Result<(), ResourceError>;
+    fn load_net(&mut self, path: &str) -> Result<(), FileError>;
+    /// Forgets what earlier searches found.
+    fn forget(&mut self);
+    /// After an error there is no position, rather than the one before.
+    fn set_position(&mut self, text: &str) -> Result<(), PositionError>;
+    fn drop_position(&mut self);
+    fn ban(&mut self, moves: &[String], dialect: Dialect);
+    /// Searches, and ends with exactly one answer.
+    fn go(&mut self, order: &Order);
+}
+
+pub fn new_player(
+    variant: Variant,
+    hash_mb: usize,
+    threads: usize,
+) -> Result<Box<dyn Player>, ResourceError> {
+    with_game!(variant, G => Ok(Box::new(GamePlayer {
+        variant,
+        searcher: Searcher::<G>::new(hash_mb, threads)?,
+        position: Some(G::start(variant)),
+        banned: Vec::new(),
+    })))
+}
+
+struct GamePlayer<G: Searchable> {
+    variant: Variant,
+    searcher: Searcher<G>,
+    position: Option<G>,
+    banned: Vec<G::Move>,
+}
+
+impl<G: Searchable> Player for GamePlayer<G> {
+    fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    fn table(&self) -> Arc<Table> {
+        self.searcher.table()
+    }
+
+    fn set_hash(&mut self, megabytes: usize) -> Result<(), ResourceError> {
+        self.searcher.set_hash(megabytes)
+    }
+
+    fn set_threads(&mut self, count: usize) -> Result<(), ResourceError> {
+        self.searcher.set_threads(count)
+    }
+
+    fn load_net(&mut self, path: &str) -> Result<(), FileError> {
+        resources::load_net(&mut self.searcher, path)
+    }
+
+    fn forget(&mut self) {
+        self.searcher.clear();
+    }
+
+    fn set_position(&mut self, text: &str) -> Result<(), PositionError> {
+        self.drop_position();
+        self.position = Some(G::parse(self.variant, text)?);
+        Ok(())
+    }
+
+    fn drop_position(&mut self) {
+        self.position = None;
+        self.banned.clear();
+    }
+
+    fn ban(&mut self, moves: &[String], dialect: Dialect) {
+        if let Some(game) = &self.position {
+            self.banned = playable(game, moves, "banmoves", dialect);
+        }
+    }
+
+    fn go(&mut self, order: &Order) {
+        let Order { go, settings, inbox, .. } = *order;
+        let dialect = settings.dialect;
+        let table = self.searcher.table();
+        let watch = |course| {
+            Watch::new(course).answering(move |received: &Received| {
+                received.iter().for_each(|command| answer_question(command, dialect, &table));
+            })
+        };
+        if let (Some(depth), Some(game)) = (go.perft, &self.position) {
+            let count = |signals: &_| count_moves(game, depth, dialect, signals);
+            return inbox.during(watch(Course::Bounded), count).0;
+        }
+        let task = self.position.as_ref().map(|game| {
+            let only = playable(game, &go.search_moves, "searchmoves", dialect);
+            (
+                game,
+                Limits { only, banned: self.banned.clone(), ..limits(order, game.side_to_move()) },
+            )
+        });
+        if task.is_none() {
+            dialect.complain("there is no valid position to search");
+        }
+        let task = task.filter(|(_, limits)| {
+            limits.only.is_empty() == go.search_moves.is_empty()
+                && (go.depth != Some(0) || dialect == Dialect::Uci)
+        });
+
+        let watch = watch(task.as_ref().map_or(Course::Bounded, |task| course(order, &task.1)));
+        let watch = if go.ponder { watch.pondering() } else { watch };
+        let (found, heard) = inbox.during(watch, |signals| {
+            let (game, limits) = task?;
+            let mut report = |analysis: &_| verdict::report(game, analysis, settings);
+            Some((game, self.searcher.search_with(game, &limits, signals, &mut report)))
+        });
+        match found {
+            Some((game, analysis)) => {
+                verdict::announce(game, analysis, settings, go.draw || heard.draw_offer);
+            }
+            None => dialect.send(&Reply::NoBestMove),
+        }
+    }
+}
+
+/// The moves of a list that can be played. Each of the others gets a complaint.
+fn playable<G: Searchable>(
+    game: &G,
+    texts: &[String],
+    list: &str,
+    dialect: Dialect,
+) -> Vec<G::Move> {
+    let parse = |text: &String| {
+        let complain = |cause: &_| dialect.complain(format!("{list} {}: {cause}", excerpt(text)));
+        game.parse_move(text).inspect_err(complain).ok()
+    };
+    texts.iter().filter_map(parse).collect()
+}
+
+fn limits<M>(order: &Order, mover: Side) -> Limits<M> {
+    let Order { go, settings, .. } = *order;
+    let small = |number: u64| u32::try_from(number).unwrap_or(u32::MAX);
+    let (clock, unit) = match go.own.time {
+        Some(_) => (go.own, settings.clock_unit),
+        None => (go.by_side[mover], Duration::from_millis(1)),
+    };
+    let mate = go.mate.map(small);
+    let mut limits = Limits {
+        depth: go.depth.map(small),
+        nodes: go.nodes,
+        move_time: go.move_time.map(Duration::from_millis),
+        clock: clock.time.map(|time| Clock {
+            remaining: unit * small(time),
+            increment: unit * small(clock.increment.unwrap_or(0)),
+            moves_to_go: go.moves_to_go.filter(|&moves| moves > 0).map(small),
+        }),
+        overhead: settings.overhead,
+        started: Some(order.since),
+        mate,
+        lines: settings.lines.max(if settings.randomness() > 0 { RANDOM_CANDIDATES } else { 1 }),
+        level: settings.level,
+        seed: fastrand::u64(..),
+        ..Limits::default()
+    };
+    if !limits.is_bounded() && !go.infinite {
+        let deep_enough = |moves: u32| moves.min(MAX_DEPTH) * 2 + MATE_DEPTH_MARGIN;
+        limits.depth = limits.depth.or(mate.map(deep_enough));
+    }
+    limits
+}
+
+fn course<M>(order: &Order, limits: &Limits<M>) -> Course {
+    match (order.go.infinite, limits.is_bounded()) {
+        (true, _) => Course::Infinite,
+        (false, false) => Course::Unbounded,
+        (false, true) if order.settings.batch => Course::Batch,
+        (false, true) => Course::Bounded,
+    }
+}
+
+/// Answers `go perft` in the form that tools for debugging move generators read.
+fn count_moves<G: Game>(game: &G, depth: u64, dialect: Dialect, signals: &Signals) {
+    if !(1..=DEEPEST_PERFT).contains(&depth) {
+        return dialect.complain(format!("go perft takes a depth from 1 to {DEEPEST_PERFT}"));
+    }
+    let mut total = 0;
+    for mv in game.legal_moves() {
+        let Some(count) = count_after(game, mv, depth as u32 - 1, signals) else { return };
+        send(format_args!("{mv}: {count}"));
+        total += count;
+    }
+    send(format_args!("Nodes searched: {total}"));
+}
+
+/// The sequences of `depth` moves that follow `mv`, or `None` if the host has said stop.
+fn count_after<G: Game>(game: &G, mv: G::Move, depth: u32, signals: &Signals) -> Option<u64> {
+    let mut game = game.clone();
+    game.play(mv).ok().filter(|()| !signals.is_stopped())?;
+    if depth <= 3 {
+        return Some(game.perft(depth));
+    }
+    game.legal_moves().into_iter().map(|mv| count_after(&game, mv, depth - 1, signals)).sum()
+}
