@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod book;
 mod convert;
+mod effort_args;
 mod game_args;
 mod learning_args;
 mod openings;
@@ -16,6 +17,7 @@ mod selfplay;
 mod serve;
 mod show;
 mod solve;
+mod stream;
 mod tournament;
 mod train;
 

@@ -102,7 +102,6 @@ fn centre(spot: Spot) -> (u32, u32) {
 
 /// Text that stays text in an XML or HTML element or quoted attribute.
 pub fn escape(text: &str) -> String {
-    let entities =
-        [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
     entities.iter().fold(text.to_owned(), |text, &(plain, entity)| text.replace(plain, entity))
 }

@@ -1,0 +1,110 @@
+//! Runs a stream of tasks on many threads, and hands back the answers in order.
+
+use std::any::Any;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver};
+
+use rayon::ThreadPoolBuilder;
+
+use crate::search::{ResourceError, Searchable, Searcher};
+
+/// How far each job may run ahead of the oldest unanswered task. This bounds the memory, and
+/// keeps the other jobs busy behind one slow task.
+const TASKS_AHEAD: usize = 256;
+
+/// Room for a line of the greatest length with a move list at every ply.
+const STACK_BYTES: usize = 8 << 20;
+
+/// One job's searcher, kept between tasks to spare the allocation.
+pub struct Job {
+    hash_mb: usize,
+    searcher: Option<Box<dyn Any>>,
+}
+
+impl Job {
+    /// A searcher that remembers nothing, so that no answer depends on which job gave it.
+    pub fn searcher<G: Searchable>(&mut self) -> Result<&mut Searcher<G>, ResourceError> {
+        let searcher = match self.searcher.take().map(<Box<dyn Any>>::downcast::<Searcher<G>>) {
+            Some(Ok(mut used)) => {
+                used.clear();
+                used
+            }
+            _ => Box::new(Searcher::new(self.hash_mb, 1)?),
+        };
+        Ok(self.searcher.insert(searcher).downcast_mut().expect("it was stored just now"))
+    }
+}
+
+/// The threads of a batch, and the hash table of each.
+#[derive(Clone, Copy, Debug)]
+pub struct Batch {
+    pub jobs: usize,
+    pub hash_mb: usize,
+}
+
+impl Batch {
+    /// The answer to each task, in order, as soon as it is ready.
+    ///
+    /// Dropping the iterator waits for nothing: each job ends after the task in hand.
+    pub fn run<T, A: Send + 'static>(
+        self,
+        tasks: impl Iterator<Item = T> + Send + 'static,
+        answer: impl Fn(&mut Job, T) -> A + Send + Sync + 'static,
+    ) -> Result<impl Iterator<Item = A>, ResourceError> {
+        let pool = ThreadPoolBuilder::new().num_threads(self.jobs).stack_size(STACK_BYTES).build();
+        let pool = pool.map_err(|_| ResourceError::Threads(self.jobs))?;
+        let (queue, awaited) = mpsc::sync_channel::<Receiver<A>>(self.jobs * TASKS_AHEAD);
+        let tasks = Mutex::new(tasks.fuse());
+        // A task and its place in the queue are taken under one lock, which fixes the order.
+        let take_task = move || {
+            let mut tasks = tasks.lock().ok()?;
+            let task = tasks.next()?;
+            let (reply, place) = mpsc::sync_channel(1);
+            queue.send(place).ok().map(|()| (task, reply))
+        };
+        pool.spawn_broadcast(move |_| {
+            let mut job = Job { hash_mb: self.hash_mb, searcher: None };
+            while let Some((task, reply)) = take_task() {
+                if reply.send(answer(&mut job, task)).is_err() {
+                    break;
+                }
+            }
+        });
+        Ok(awaited.into_iter().map_while(|place| place.recv().ok()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+    use super::*;
+
+    const BATCH: Batch = Batch { jobs: 3, hash_mb: 1 };
+
+    #[test]
+    fn answers_keep_their_order_when_the_first_task_ends_last() {
+        let (release, released) = mpsc::channel();
+        let released = Mutex::new(released);
+        let answers = BATCH.run(0..50, move |_, task| {
+            match task {
+                0 => released.lock().unwrap().recv().unwrap(),
+                49 => release.send(()).unwrap(),
+                _ => {}
+            }
+            task
+        });
+        assert!(answers.unwrap().eq(0..50));
+    }
+
+    #[test]
+    fn an_endless_input_is_read_only_a_little_ahead() {
+        let read = Arc::new(AtomicUsize::new(0));
+        let counter = Arc::clone(&read);
+        let tasks = std::iter::repeat_with(move || counter.fetch_add(1, Relaxed));
+        for answer in BATCH.run(tasks, |_, task| task).unwrap().take(3000) {
+            assert!(read.load(Relaxed) <= answer + BATCH.jobs * TASKS_AHEAD + 2);
+        }
+    }
+}

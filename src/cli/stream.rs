@@ -1,0 +1,119 @@
+//! What `analyze` and `solve` share: positions in, and a row for each out, in order.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::{Map, Value, json};
+
+use super::effort_args::EffortArgs;
+use super::game_args::OptionalGameArgs;
+use crate::analysis::{At, Input, Job, Place, Task};
+use crate::game::Variant;
+
+const PLACE_WIDTH: usize = 7;
+
+#[derive(clap::Args)]
+pub struct StreamArgs {
+    #[command(flatten)]
+    pub game: OptionalGameArgs,
+    /// Lists of positions, one a line, game records, or folders of them [default: -, standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// One position: h8i9j10 for gomoku, `FEN [moves ...]` for xiangqi, `startpos [moves ...]`
+    #[arg(long, requires = "game", conflicts_with = "files")]
+    position: Option<String>,
+    /// Which positions of each game or move list to take
+    #[arg(long, value_enum, default_value_t = At::End)]
+    at: At,
+    #[command(flatten)]
+    pub effort: EffortArgs,
+    /// Print a line of JSON for each position
+    #[arg(long)]
+    json: bool,
+}
+
+/// What was found about a position, in both forms of output.
+pub struct Answer {
+    /// A JSON object.
+    pub fields: Value,
+    pub table_rows: Vec<String>,
+}
+
+impl StreamArgs {
+    /// Prints what `answer` says about each position text, under a table's `heading`.
+    pub fn run(
+        self,
+        heading: &str,
+        answer: impl Fn(&mut Job, Variant, &str) -> anyhow::Result<Answer> + Send + Sync + 'static,
+    ) -> anyhow::Result<()> {
+        let input = Input { variant: self.game.variant()?, at: self.at };
+        let tasks = match self.position {
+            Some(text) => input.position(text),
+            None if self.files.is_empty() => input.files(vec!["-".into()]),
+            None => input.files(self.files),
+        };
+        let rows = self.effort.batch().run(tasks, move |job, task| {
+            let answered = task.variant.clone().and_then(|variant| {
+                answer(job, variant, &task.text).map_err(|error| format!("{error:#}"))
+            });
+            let fault = answered.as_ref().err().map(|error| located(&task.place, error));
+            let file = task.place.file.clone().filter(|_| !self.json);
+            let row =
+                if self.json { json_row(task, answered) } else { table_rows(&task, answered) };
+            (file, row, fault)
+        })?;
+
+        let mut out = io::stdout().lock();
+        if !self.json {
+            writeln!(out, "{:PLACE_WIDTH$} {heading}", "input")?;
+        }
+        let (mut faults, mut first_fault, mut current_file) = (0_u64, None, None);
+        for (file, row, fault) in rows {
+            if let Some(file) = file.filter(|file| current_file.as_ref() != Some(file)) {
+                writeln!(out, "{}:", current_file.insert(file))?;
+            }
+            out.write_all(row.as_bytes())?;
+            faults += u64::from(fault.is_some());
+            first_fault = first_fault.or(fault);
+        }
+        match first_fault {
+            None => Ok(()),
+            Some(fault) if faults == 1 => anyhow::bail!("{fault}"),
+            Some(fault) => anyhow::bail!("{fault} (the first of {faults} errors)"),
+        }
+    }
+}
+
+fn json_row(Task { place, text, .. }: Task, answered: Result<Answer, String>) -> String {
+    let origin = [
+        ("position", Some(json!(text))),
+        ("file", place.file.map(|file| json!(*file))),
+        ("line", place.line.filter(|_| answered.is_err()).map(Value::from)),
+        ("game", place.game.map(Value::from)),
+        ("ply", place.ply.map(Value::from)),
+    ];
+    let mut row: Map<_, _> =
+        origin.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect();
+    if let Value::Object(fields) =
+        answered.map_or_else(|error| json!({ "error": error }), |answer| answer.fields)
+    {
+        row.extend(fields);
+    }
+    format!("{}\n", Value::Object(row))
+}
+
+fn table_rows(Task { place, .. }: &Task, answered: Result<Answer, String>) -> String {
+    let numbers = [place.line, place.game, place.ply].into_iter().flatten().map(|n| n.to_string());
+    let label = numbers.collect::<Vec<_>>().join(":");
+    let rows = answered.map_or_else(|error| vec![format!("error: {error}")], |it| it.table_rows);
+    rows.iter().fold(String::new(), |text, row| {
+        text + format!("{label:PLACE_WIDTH$} {row}").trim_end() + "\n"
+    })
+}
+
+/// An error after its file and line. A record's error names its game itself.
+fn located(place: &Place, error: &str) -> String {
+    let file = place.file.as_ref().map(|file| format!("{file}: ")).unwrap_or_default();
+    let line = place.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+    format!("{file}{line}{error}")
+}
