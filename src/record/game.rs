@@ -187,6 +187,8 @@ impl Record {
             match (held, tag_value(value)) {
                 (Some(index), Some(value)) => self.tags[index].1 = value,
                 (Some(index), None) => drop(self.tags.remove(index)),
+                // PGN begins with this tag, and a record keeps its order through PGN.
+                (None, Some(value)) if name == "Event" => self.tags.insert(0, (name, value)),
                 (None, Some(value)) => self.tags.push((name, value)),
                 (None, None) => {}
             }

@@ -59,7 +59,7 @@ fn read_game(
     }
     let mut record = builder.finish();
 
-    let names = ending.iter().take_while(|line| !is_code(line) && read_league(line).is_none());
+    let names = ending.iter().take_while(|line| is_name(line));
     for (side, name) in [starter, !starter].into_iter().zip(names) {
         let quoted = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
         record.set_player(side, quoted.unwrap_or(name));
@@ -88,6 +88,7 @@ fn ending_length(body: &[&str]) -> usize {
 fn looks_like_stone(line: &str) -> bool {
     let is_number = |field: &str| field.trim().parse::<i64>().is_ok();
     let is_whole = line.split(',').count() == 3 && line.split(',').any(is_number);
+    let is_whole = is_whole && !line.starts_with('"');
     is_whole || (line.contains(',') && line.split(',').all(|f| f.is_empty() || is_number(f)))
 }
 
@@ -106,8 +107,9 @@ fn read_stone(line: &str) -> Option<(Option<Point>, Duration)> {
     Some((point, Duration::from_millis(millis.try_into().unwrap_or(0))))
 }
 
-fn is_code(line: &str) -> bool {
-    line.parse::<i32>().is_ok()
+/// Whether a line of the ending is neither its code nor its league.
+fn is_name(line: &str) -> bool {
+    line.parse::<i32>().is_err() && read_league(line).is_none()
 }
 
 /// Gomocup's last line: 0 for a draw or 1 or 2 for the winner, and the league.
@@ -135,9 +137,8 @@ pub fn write(record: &Record) -> Result<Written, WriteError> {
     }
     for side in Side::BOTH {
         let name = record.player(side).unwrap_or("?");
-        // Quotes and plain commas would make a name read as something else.
-        let name = name.replace(',', ";");
-        let needs_quotes = is_code(&name) || is_header(&name) || name.starts_with('"');
+        let needs_quotes =
+            !is_name(name) || looks_like_stone(name) || is_header(name) || name.starts_with('"');
         let quote = if needs_quotes { "\"" } else { "" };
         let _ = write!(text, "{quote}{name}{quote}\r\n");
     }

@@ -56,9 +56,8 @@ impl<'a> Lexer<'a> {
         Self { rest: text, depth: 0, main_moves: 0, result_seen: false }
     }
 
-    /// Skips to the start of the next game, and says whether there is one.
+    /// Skips from the end of a game to the start of the next, and says whether there is one.
     pub fn seek_game(&mut self) -> bool {
-        self.by_ref().for_each(drop);
         *self = Self::new(self.rest);
         loop {
             self.skip_blanks();
