@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use super::UsageError;
 use super::game_args::variant;
 use super::learning_args::{Threads, number_in};
-use crate::training::{Epoch, Loss, Progress, Schedule, Summary, Training, TrainingError};
+use crate::training::{
+    Epoch, Hindsight, Loss, Progress, Schedule, Summary, Training, TrainingError,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,6 +46,9 @@ pub struct Args {
     /// The share of the game's result in each label; the rest is the search's score
     #[arg(long, value_name = "SHARE", default_value_t = 0.2, value_parser = number_in(0.0..=1.0))]
     blend: f64,
+    /// The share of each score that is taken from the positions that followed, as in TD(λ)
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = number_in(0.0..=1.0))]
+    lookahead: f64,
     /// The share of the games kept for measuring the loss
     #[arg(long, value_name = "SHARE", default_value_t = 0.02, value_parser = number_in(0.0..=0.5))]
     held_out: f64,
@@ -69,7 +74,10 @@ impl Args {
                 rate: self.rate as f32,
                 decay: self.decay as f32,
             },
-            result_share: self.blend as f32,
+            hindsight: Hindsight {
+                lookahead: self.lookahead as f32,
+                result_share: self.blend as f32,
+            },
             held_out_share: self.held_out,
             seed: self.seed,
             threads: self.threads.count(),

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::data::{DataError, Fault, Reader};
 use super::model::Model;
-use super::played::{PLY_BYTES, PlayedGame};
+use super::played::{Hindsight, PLY_BYTES, PlayedGame};
 use crate::game::Game;
 
 /// Games are read this many at a time, so that only their samples stay in memory.
@@ -30,7 +30,7 @@ impl<M: Model> Corpus<M> {
     pub fn load(
         model: &M,
         files: &[PathBuf],
-        result_share: f32,
+        hindsight: Hindsight,
         held_out_share: f64,
     ) -> Result<Self, DataError> {
         let mut corpus =
@@ -40,7 +40,7 @@ impl<M: Model> Corpus<M> {
         let bytes: u64 = files.iter().flat_map(fs::metadata).map(|file| file.len()).sum();
         let _ = corpus.training.try_reserve_exact(bytes as usize / PLY_BYTES);
         for path in files {
-            corpus.add(model, path, result_share, held_out_share).map_err(|f| f.at(path))?;
+            corpus.add(model, path, hindsight, held_out_share).map_err(|f| f.at(path))?;
         }
         Ok(corpus)
     }
@@ -49,7 +49,7 @@ impl<M: Model> Corpus<M> {
         &mut self,
         model: &M,
         path: &Path,
-        result_share: f32,
+        hindsight: Hindsight,
         held_out_share: f64,
     ) -> Result<(), Fault> {
         let mut reader = Reader::open(path)?;
@@ -60,7 +60,7 @@ impl<M: Model> Corpus<M> {
                 return Ok(());
             }
             let samples: Vec<_> =
-                chunk.par_iter().map(|game| samples(model, game, result_share)).collect();
+                chunk.par_iter().map(|game| samples(model, game, hindsight)).collect();
             for (game, samples) in chunk.into_iter().zip(samples) {
                 let lot = super::rng_for(0, game.opening_hash().into()).f64();
                 let set =
@@ -78,7 +78,7 @@ impl<M: Model> Corpus<M> {
 fn samples<M: Model>(
     model: &M,
     game: &PlayedGame,
-    result_share: f32,
+    hindsight: Hindsight,
 ) -> Result<Vec<M::Sample>, Fault> {
     let family = M::Game::FAMILY;
     if !game.variant.belongs_to(family) {
@@ -88,7 +88,7 @@ fn samples<M: Model>(
         });
     }
     let mut samples = Vec::with_capacity(game.plies.len());
-    game.replay(result_share, |position, label| samples.extend(model.sample(position, label)))
+    game.replay(hindsight, |position, label| samples.extend(model.sample(position, label)))
         .ok_or(Fault::IllegalMove(game.number))?;
     Ok(samples)
 }

@@ -27,6 +27,7 @@ use crate::search::{NetError, ResourceError};
 pub use checkpoint::Epoch;
 pub use data::Tally;
 pub use model::Loss;
+pub use played::Hindsight;
 pub use player::Style;
 pub use run::{Progress, Summary, Training};
 pub use selfplay::SelfPlay;

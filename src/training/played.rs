@@ -30,8 +30,17 @@ impl Ply {
 pub struct Label<M> {
     pub best: M,
     pub score: Score,
-    /// The expected result to learn, from 0 to 1: the score blended with the game's result.
+    /// The expected result to learn, from 0 to 1: the score, corrected by [`Hindsight`].
     pub target: f32,
+}
+
+/// How much the rest of a game changes a position's target from its own score.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hindsight {
+    /// The weight of the next position's outlook against this one's score: the λ of TD(λ).
+    pub lookahead: f32,
+    /// The weight of the game's result against that outlook.
+    pub result_share: f32,
 }
 
 /// A finished game from the start position.
@@ -46,31 +55,45 @@ pub struct PlayedGame {
 
 impl PlayedGame {
     /// Shows `visit` each searched position, and gives up at a move that cannot be played.
-    ///
-    /// The result has `result_share` of each target, but none up to the last detour: what
-    /// followed a deliberate mistake says little about the positions before it.
     pub fn replay<G: Game>(
         &self,
-        result_share: f32,
+        hindsight: Hindsight,
         mut visit: impl FnMut(&G, &Label<G::Move>),
     ) -> Option<()> {
-        let last_detour = self.plies.iter().rposition(|ply| ply.is_detour());
         let mut game = G::start(self.variant);
-        for (index, ply) in self.plies.iter().enumerate() {
+        for (ply, target) in self.plies.iter().zip(self.targets(hindsight)) {
             let (best, played) = (G::Move::from_bits(ply.best)?, G::Move::from_bits(ply.played)?);
             if ply.is_detour() {
                 game.play(best).ok()?;
                 game.undo();
             }
             if let Some(score) = ply.score {
-                let result = self.winner.map_or(0.5, |side| f32::from(side == game.side_to_move()));
-                let share = if Some(index) > last_detour { result_share } else { 0.0 };
-                let target = share * result + (1.0 - share) * score.win_rate() as f32;
                 visit(&game, &Label { best, score, target });
             }
             game.play(played).ok()?;
         }
         Some(())
+    }
+
+    /// The target at each ply, for its mover. The sides alternate, since even a pass is a move.
+    ///
+    /// Hindsight stops at a detour: what followed a deliberate mistake says little about the
+    /// positions before it.
+    fn targets(&self, Hindsight { lookahead, mut result_share }: Hindsight) -> Vec<f32> {
+        let last_to_move = Side::BOTH[self.plies.len() % 2];
+        let mut result = self.winner.map_or(0.5, |winner| f32::from(winner == last_to_move));
+        let mut outlook = result;
+        let mut targets = vec![0.0; self.plies.len()];
+        for (ply, target) in self.plies.iter().zip(&mut targets).rev() {
+            let searched = ply.score.unwrap_or_default().win_rate() as f32;
+            result = 1.0 - result;
+            outlook = searched + lookahead * (1.0 - outlook - searched);
+            if ply.is_detour() {
+                (outlook, result_share) = (searched, 0.0);
+            }
+            *target = outlook + result_share * (result - outlook);
+        }
+        targets
     }
 
     /// A hash that games share if they began with the same random moves.
@@ -136,9 +159,10 @@ mod tests {
         PlayedGame { variant: Xiangqi::VARIANT, number: 0, winner, plies: plies.collect() }
     }
 
-    fn targets(game: &PlayedGame) -> Option<Vec<f32>> {
+    fn targets(game: &PlayedGame, lookahead: f32, result_share: f32) -> Option<Vec<f32>> {
+        let hindsight = Hindsight { lookahead, result_share };
         let mut targets = Vec::new();
-        game.replay(0.5, |_: &Xiangqi, label| targets.push(label.target)).map(|()| targets)
+        game.replay(hindsight, |_: &Xiangqi, label| targets.push(label.target)).map(|()| targets)
     }
 
     #[test]
@@ -150,12 +174,24 @@ mod tests {
             ("i9h9", "i9h9", Some(0)),
             ("h0g2", "h0g2", Some(0)),
         ]);
-        assert_eq!(targets(&game).unwrap(), [0.5, 0.5, 0.25, 0.75]);
+        assert_eq!(targets(&game, 0.0, 0.5).unwrap(), [0.5, 0.5, 0.25, 0.75]);
+        assert_eq!(targets(&game, 0.5, 0.0).unwrap(), [0.5, 0.5, 0.375, 0.75]);
+    }
+
+    #[test]
+    fn a_later_score_fades_by_the_lookahead_with_each_ply() {
+        let game = won_by_red(&[
+            ("h2e2", "h2e2", Some(0)),
+            ("h9g7", "h9g7", Some(0)),
+            ("a0a1", "h0g2", Some(20_000)),
+            ("i9h9", "i9h9", Some(0)),
+        ]);
+        assert_eq!(targets(&game, 0.5, 0.0).unwrap(), [0.625, 0.25, 1.0, 0.25]);
     }
 
     #[test]
     fn an_illegal_move_ends_the_replay_even_if_it_was_not_played() {
-        assert_eq!(targets(&won_by_red(&[("a0a5", "a0a5", Some(0))])), None);
-        assert_eq!(targets(&won_by_red(&[("a0a1", "a0a5", Some(0))])), None);
+        assert_eq!(targets(&won_by_red(&[("a0a5", "a0a5", Some(0))]), 0.0, 0.0), None);
+        assert_eq!(targets(&won_by_red(&[("a0a1", "a0a5", Some(0))]), 0.0, 0.0), None);
     }
 }

@@ -9,7 +9,7 @@ use super::checkpoint::{self, Epoch};
 use super::corpus::Corpus;
 use super::model::{Loss, Model};
 use super::optimiser::{Optimiser, random_weights};
-use super::played::PlayedGame;
+use super::played::{Hindsight, PlayedGame};
 use super::plot::loss_plot;
 use super::tensor::Matrix;
 use super::trainer::{Schedule, Trainer};
@@ -26,8 +26,7 @@ pub struct Training<'a> {
     /// Whether to go on from the checkpoint, if there is one.
     pub resume: bool,
     pub schedule: Schedule,
-    /// The share of the game's result in each target. The rest is the search's score.
-    pub result_share: f32,
+    pub hindsight: Hindsight,
     pub held_out_share: f64,
     pub seed: u64,
     pub threads: usize,
@@ -83,7 +82,7 @@ impl Training<'_> {
         let checkpoint_path = self.out.with_added_extension("checkpoint");
         let mut history = self.earlier_epochs(&checkpoint_path, &mut trainer.optimiser)?;
 
-        let mut corpus = Corpus::load(&model, self.data, self.result_share, self.held_out_share)?;
+        let mut corpus = Corpus::load(&model, self.data, self.hindsight, self.held_out_share)?;
         let (training, held_out) = (corpus.training.len(), corpus.held_out.len());
         if training == 0 {
             return Err(TrainingError::NoSamples);
@@ -176,7 +175,7 @@ fn rounding<M: Model>(
     let mut scratch = model.scratch();
     let mut errors = Vec::new();
     for game in games {
-        game.replay(0.0, |position, label| {
+        game.replay(Hindsight::default(), |position, label| {
             if let Some(sample) = model.sample(position, label) {
                 let logit = model.forward(weights, &sample, 0, &mut scratch).logit;
                 errors.push((logit * Score::SCALE as f32 - quantised(position) as f32).abs());
