@@ -3,6 +3,7 @@
 mod attacks;
 mod bitboard;
 mod board;
+mod book;
 mod diagram;
 mod endings;
 mod evaluator;
@@ -22,6 +23,7 @@ mod square;
 
 use crate::game::Family;
 
+pub(crate) use book::{Book, BookBuilder};
 pub use game::Xiangqi;
 pub use moves::Move;
 pub(crate) use piece::{Kind, Piece};
