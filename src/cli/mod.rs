@@ -12,6 +12,7 @@ mod perft;
 mod play;
 mod rate;
 mod review;
+mod scoreboard;
 mod selfplay;
 #[cfg(feature = "hall")]
 mod serve;

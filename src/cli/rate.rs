@@ -1,10 +1,78 @@
 //! `sanqi rate`.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+
+use super::UsageError;
+use crate::game::excerpt;
+use crate::tournament::{Model, Report, Sprt, draw_plot, merge_folders};
+
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Folders that `sanqi match` wrote. Engines are known by their names
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// The engine that is rated 0 [default: the mean is 0]
+    #[arg(long, value_name = "NAME")]
+    anchor: Option<String>,
+    #[command(flatten)]
+    sprt: SprtArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also plot the ratings, and the SPRT's course
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct SprtArgs {
+    /// Test whether the first engine is LO or HI Elo ahead of the second
+    #[arg(long, value_name = "LO,HI", allow_hyphen_values = true)]
+    sprt: Option<String>,
+    /// The unit of those bounds
+    #[arg(long, value_name = "MODEL", default_value = "normalized", requires = "sprt")]
+    sprt_model: Model,
+}
+
+impl SprtArgs {
+    pub(super) fn test(&self) -> Result<Option<Sprt>, UsageError> {
+        let Some(text) = &self.sprt else { return Ok(None) };
+        let bounds =
+            text.split_once(',').map(|(low, high)| (low.trim().parse(), high.trim().parse()));
+        let Some((Ok(low), Ok(high))) = bounds else {
+            return Err(UsageError(format!(
+                "--sprt takes two numbers like 0,5, not '{}'",
+                excerpt(text)
+            )));
+        };
+        Sprt::new(low, high, self.sprt_model).map(Some).map_err(|it| UsageError(it.to_string()))
+    }
+}
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        anyhow::bail!("not implemented")
+        let sprt = self.sprt.test()?;
+        let standings = merge_folders(&self.folders, sprt)?;
+        ensure!(standings.games > 0, "there are no games to rate");
+        let count = standings.competitors.len();
+        ensure!(sprt.is_none() || count == 2, "--sprt compares two engines, and there are {count}");
+        let anchor = self.anchor.map(|name| {
+            let index = standings.index_of(&name);
+            index.with_context(|| format!("no engine is named '{}'", excerpt(&name)))
+        });
+        let report = Report::new(&standings, anchor.transpose()?);
+        if let Some(path) = &self.svg {
+            std::fs::write(path, draw_plot(&report).to_string())
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        print_report(&report, self.json)
     }
+}
+
+pub(super) fn print_report(report: &Report, json: bool) -> anyhow::Result<()> {
+    let text = if json { serde_json::to_string(report)? + "\n" } else { report.to_string() };
+    Ok(io::stdout().write_all(text.as_bytes())?)
 }

@@ -92,7 +92,10 @@ impl Board {
             let (columns, rows) = DIRECTIONS[number / SLOTS_PER_LINE];
             let steps = (number % SLOTS_PER_LINE) as i8 - MAX_REACH;
             let stride = isize::from(rows) * STRIDE as isize + isize::from(columns);
-            Slot { offset: stride * isize::from(steps), weight: window::weight(-steps, tables.reach) }
+            Slot {
+                offset: stride * isize::from(steps),
+                weight: window::weight(-steps, tables.reach),
+            }
         };
         let slots = std::array::from_fn(slot);
         let mut board = Self {
@@ -113,8 +116,9 @@ impl Board {
         };
         for point in Point::all(size) {
             board.toggle_vacancy(point);
-            board.cells[point.index()].keys =
-                std::array::from_fn(|direction| window::empty_key(point, direction, size, tables.reach));
+            board.cells[point.index()].keys = std::array::from_fn(|direction| {
+                window::empty_key(point, direction, size, tables.reach)
+            });
         }
         board
     }
@@ -248,7 +252,9 @@ impl Board {
             words[0] >> 7 | words[1] >> 6 | words[2] >> 5
         };
         let rows = threats.as_chunks().0[..rows].iter().map(row_bits).enumerate();
-        rows.flat_map(|(y, row)| bits(row).map(move |bit| Point::at(y * STRIDE + bit % 8 * 8 + bit / 8)))
+        rows.flat_map(|(y, row)| {
+            bits(row).map(move |bit| Point::at(y * STRIDE + bit % 8 * 8 + bit / 8))
+        })
     }
 
     /// The empty points that a stone here would affect along one direction.
@@ -271,7 +277,12 @@ impl Board {
 
     /// The points in line with the stone of this number where `side` has at least this threat.
     #[inline]
-    pub fn threats_near(&self, number: usize, side: Side, least: Threat) -> impl Iterator<Item = Point> {
+    pub fn threats_near(
+        &self,
+        number: usize,
+        side: Side,
+        least: Threat,
+    ) -> impl Iterator<Item = Point> {
         let points = self.changes_by(number).iter().map(|change| change.point);
         points.filter(move |&point| self.threat(point, side) >= least)
     }
@@ -331,7 +342,9 @@ impl Board {
 
     /// Takes back the last stone, whose owner must not be the side to move.
     pub fn undo(&mut self) {
-        let Some(Placement { point, first_change, tallies }) = self.placements.pop() else { return };
+        let Some(Placement { point, first_change, tallies }) = self.placements.pop() else {
+            return;
+        };
         for change in &self.changes[first_change..] {
             let index = change.point.index();
             let cell = &mut self.cells[index];

@@ -40,8 +40,9 @@ impl Board {
     fn answers(&self, threat: Threat) -> Option<Answers> {
         let (defender, attacker) = (self.to_move(), !self.to_move());
         // A point that may be a foul is not counted, since a distant stone could make it one.
-        let mut targets =
-            self.threat_points(attacker, threat).filter(|&point| !self.may_be_foul(point, attacker));
+        let mut targets = self
+            .threat_points(attacker, threat)
+            .filter(|&point| !self.may_be_foul(point, attacker));
         let spoils = |answer: Point, target: Point| {
             let patterns = self.patterns_with(target, attacker, &[(answer, defender)]);
             answer == target || self.threat_of(patterns, attacker) < threat
@@ -51,7 +52,9 @@ impl Board {
         let mut answers = Answers::new();
         answers.push(first);
         for direction in (0..4).filter(|&direction| patterns.along(direction) >= Pattern::Four) {
-            answers.extend(self.neighbours_along(first, direction).filter(|&near| spoils(near, first)));
+            answers.extend(
+                self.neighbours_along(first, direction).filter(|&near| spoils(near, first)),
+            );
         }
         for target in targets {
             answers.retain(|answer| spoils(*answer, target));

@@ -6,7 +6,8 @@ use crate::game::{Diagram, DiagramPoint, Game, Mark, Side, Spot, Token};
 pub fn draw(game: &Gomoku) -> Diagram {
     let size = game.variant().size();
     let last = game.history().last().copied();
-    let five = game.stones().rev().find_map(|(point, _)| game.five_through(point)).unwrap_or_default();
+    let five =
+        game.stones().rev().find_map(|(point, _)| game.five_through(point)).unwrap_or_default();
     let black_plays = game.side_to_move() == Side::First && game.outcome().is_none();
     let fouls = if black_plays { game.fouls() } else { Vec::new() };
     let mark = |point| {
@@ -24,7 +25,9 @@ pub fn draw(game: &Gomoku) -> Diagram {
     Diagram {
         columns: (0..size).map(|x| char::from(b'a' + x).to_string()).collect(),
         rows: (1..=size).map(|row| row.to_string()).collect(),
-        lines: (0..size).flat_map(|n| [[spot(0, n), spot(edge, n)], [spot(n, 0), spot(n, edge)]]).collect(),
+        lines: (0..size)
+            .flat_map(|n| [[spot(0, n), spot(edge, n)], [spot(n, 0), spot(n, edge)]])
+            .collect(),
         points: Point::all(size)
             .map(|point| DiagramPoint {
                 spot: spot(point.x(), point.y()),

@@ -76,7 +76,12 @@ impl Board {
     }
 
     /// Whether a fair move makes a straight four of the three through the imagined stone `point`.
-    fn is_real_three(&self, point: Point, direction: usize, imagined: &mut Vec<(Point, Side)>) -> bool {
+    fn is_real_three(
+        &self,
+        point: Point,
+        direction: usize,
+        imagined: &mut Vec<(Point, Side)>,
+    ) -> bool {
         self.neighbours_along(point, direction).any(|next| {
             if imagined.contains(&(next, BLACK)) {
                 return false;

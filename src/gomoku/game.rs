@@ -9,9 +9,7 @@ use super::point::{DIRECTIONS, Point};
 use super::rule::FAMILY;
 use super::threat::Threat;
 use super::{Foul, Rule, diagram, setup};
-use crate::game::{
-    Diagram, Family, Game, MoveError, Outcome, PositionError, Side, Variant,
-};
+use crate::game::{Diagram, Family, Game, MoveError, Outcome, PositionError, Side, Variant};
 
 /// A gomoku position under one rule, with the moves that led to it.
 #[derive(Clone)]
@@ -38,7 +36,8 @@ impl Gomoku {
         }
         let mut game = Self::start(variant);
         for &(point, side) in stones {
-            game.check_vacant(point).map_err(|cause| PositionError::Setup(format!("{point}: {cause}")))?;
+            game.check_vacant(point)
+                .map_err(|cause| PositionError::Setup(format!("{point}: {cause}")))?;
             game.give_turn(side);
             game.board.place(point);
         }
@@ -180,7 +179,9 @@ impl Game for Gomoku {
 
     fn symmetry_key(&self) -> u64 {
         let image = |symmetry| {
-            let key = |(point, side): (Point, _)| stone_key(point.reflected(symmetry, self.variant.size()), side);
+            let key = |(point, side): (Point, _)| {
+                stone_key(point.reflected(symmetry, self.variant.size()), side)
+            };
             self.stones().map(key).fold(self.side_to_move().index() as u64, |all, one| all ^ one)
         };
         (0..8).map(image).min().unwrap_or_default()
@@ -192,7 +193,10 @@ impl Game for Gomoku {
 
     fn facts(&self) -> Map<String, Value> {
         let fouls = self.fouls().into_iter().map(|(point, foul)| (point.to_string(), foul.name()));
-        (self.rule() == Rule::Renju).then(|| ("fouls".to_owned(), fouls.collect())).into_iter().collect()
+        (self.rule() == Rule::Renju)
+            .then(|| ("fouls".to_owned(), fouls.collect()))
+            .into_iter()
+            .collect()
     }
 
     /// A cluster of 3 to 9 stones around a centre that is near an edge about half of the time.
@@ -205,7 +209,8 @@ impl Game for Gomoku {
         while game.history.len() < stones {
             let mut offset = || rng.i8(-spread..=spread);
             let point = centre.and_then(|centre| centre.shifted(offset(), offset(), size));
-            let is_quiet = |&point: &Point| game.board.threat(point, game.side_to_move()) == Threat::Quiet;
+            let is_quiet =
+                |&point: &Point| game.board.threat(point, game.side_to_move()) == Threat::Quiet;
             match point.filter(is_quiet).map(|point| game.play(point)) {
                 Some(Ok(())) if game.decision.is_none() => {}
                 Some(Ok(())) => game = Self::start(variant),

@@ -2,6 +2,7 @@
 
 use std::ops::Not;
 
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{Gomoku, Point, rif, swap2};
@@ -10,7 +11,8 @@ use crate::game::{Game, MoveError, Variant};
 /// Both rules begin with a proposal of this many stones: black, white, black.
 pub const PROPOSED_STONES: usize = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum OpeningRule {
     Swap2,
     Rif,

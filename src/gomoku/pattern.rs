@@ -103,7 +103,8 @@ impl Room {
 
     pub fn new(arm: &Arm, side: Side, rule: Rule) -> Self {
         let length = arm.iter().take_while(|&&stone| stone != Some(!side)).count();
-        let stones = arm[..length].iter().rev().fold(0, |bits, s| bits << 1 | u8::from(s.is_some()));
+        let stones =
+            arm[..length].iter().rev().fold(0, |bits, s| bits << 1 | u8::from(s.is_some()));
         Self { length: length as u8, stones, hemmed: length < arm.len() && rule.is_caro() }
     }
 

@@ -22,7 +22,9 @@ pub fn read(variant: Variant, text: &str) -> Result<Gomoku, PositionError> {
             };
             let stone = |name, side| {
                 let point = Point::parse(name);
-                point.map(|point| (point, side)).ok_or_else(|| bad(&format!("{} is no point", excerpt(name))))
+                point
+                    .map(|point| (point, side))
+                    .ok_or_else(|| bad(&format!("{} is no point", excerpt(name))))
             };
             let stones = names(black).map(|name| stone(name, Side::First));
             let stones = stones.chain(names(white).map(|name| stone(name, Side::Second)));
@@ -34,7 +36,8 @@ pub fn read(variant: Variant, text: &str) -> Result<Gomoku, PositionError> {
 
 pub fn write(game: &Gomoku) -> String {
     let stones_of = |side| -> String {
-        let own = Point::all(game.variant().size()).filter(|&point| game.stone_at(point) == Some(side));
+        let own =
+            Point::all(game.variant().size()).filter(|&point| game.stone_at(point) == Some(side));
         own.map(|point| point.to_string()).collect()
     };
     match (stones_of(Side::First), stones_of(Side::Second), game.side_to_move()) {

@@ -44,7 +44,9 @@ impl Patterns {
 
     /// The fours that renju counts, of which one line can hold two.
     pub fn fours(self) -> usize {
-        self.count(Pattern::Four) + self.count(Pattern::OpenFour) + 2 * self.count(Pattern::DoubleFour)
+        self.count(Pattern::Four)
+            + self.count(Pattern::OpenFour)
+            + 2 * self.count(Pattern::DoubleFour)
     }
 
     fn are_surely_foul(self) -> bool {
@@ -85,7 +87,8 @@ impl Threats {
             Self { levels: Box::new([Threat::Quiet; _]), suspects: bytemuck::zeroed_box() };
         let mut combinations = vec![Patterns::default()];
         for direction in 0..4 {
-            let extend = |patterns: Patterns| Pattern::ALL.map(|next| patterns.with(direction, next));
+            let extend =
+                |patterns: Patterns| Pattern::ALL.map(|next| patterns.with(direction, next));
             combinations = combinations.into_iter().flat_map(extend).collect();
         }
         for patterns in combinations {

@@ -39,7 +39,8 @@ pub const fn digit(side: Side) -> u32 {
 /// Every arm no longer than `reach`, in the order of their numbers.
 pub fn arms(reach: usize) -> Vec<Arm> {
     let arm = |length: u32, stones: usize| {
-        let stone = |step| [None, Some(Side::First), Some(Side::Second)][stones / 3_usize.pow(step) % 3];
+        let stone =
+            |step| [None, Some(Side::First), Some(Side::Second)][stones / 3_usize.pow(step) % 3];
         (0..length).map(stone).collect()
     };
     let of_length = |length| (0..3_usize.pow(length)).map(move |stones| arm(length, stones));
@@ -57,14 +58,19 @@ impl ShapeArm {
     /// The arm as `viewer` sees it, whose stones take the place of Black's.
     pub fn new(arm: &Arm, viewer: Side) -> Self {
         let near = &arm[..arm.len().min(SHAPE_REACH)];
-        let digit = |stone: &Option<Side>| stone.map_or(0, |side| if side == viewer { 1 } else { 2 });
+        let digit =
+            |stone: &Option<Side>| stone.map_or(0, |side| if side == viewer { 1 } else { 2 });
         let stones = near.iter().rev().fold(0, |number, stone| 3 * number + digit(stone));
         Self { number: first_arm(near.len()) + stones, has_stone: stones != 0 }
     }
 
     /// The shape that two arms make.
     pub fn join(self, other: Self) -> u16 {
-        if self.has_stone || other.has_stone { pair_number(self.number, other.number) as u16 } else { 0 }
+        if self.has_stone || other.has_stone {
+            pair_number(self.number, other.number) as u16
+        } else {
+            0
+        }
     }
 }
 
@@ -72,7 +78,8 @@ impl ShapeArm {
 pub fn empty_key(point: Point, direction: usize, size: u8, reach: usize) -> u32 {
     let (columns, rows) = DIRECTIONS[direction];
     let arm = |sign: i8| {
-        let on_board = |&step: &i8| point.shifted(sign * step * columns, sign * step * rows, size).is_some();
+        let on_board =
+            |&step: &i8| point.shifted(sign * step * columns, sign * step * rows, size).is_some();
         first_arm((1..=reach as i8).take_while(on_board).count())
     };
     (arm(-1) * arm_count(reach) + arm(1)) as u32

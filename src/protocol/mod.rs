@@ -3,6 +3,7 @@
 mod console;
 pub mod gomocup;
 mod inbox;
+pub mod manager;
 mod progress;
 mod resources;
 mod session;

@@ -185,8 +185,7 @@ impl Table {
                 victim = slot;
                 break;
             }
-            let worth =
-                if old.0 == 0 { i32::MIN } else { old.depth() - 4 * old.searches_ago(age) };
+            let worth = if old.0 == 0 { i32::MIN } else { old.depth() - 4 * old.searches_ago(age) };
             if worth < least_worth {
                 (victim, least_worth) = (slot, worth);
             }

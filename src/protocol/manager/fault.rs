@@ -1,0 +1,51 @@
+//! The ways in which an engine fails.
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+/// The kind of a fault, as match records name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// The process ended, or closed its output.
+    Crash,
+    /// The reply came late, or never.
+    Timeout,
+    /// The engine printed more than any search has to say.
+    Flood,
+    /// The engine printed something other than the reply that was due.
+    Rubbish,
+    /// The reply was a move or a choice that the rules forbid.
+    IllegalMove,
+}
+
+impl Cause {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+            Self::Flood => "flood",
+            Self::Rubbish => "rubbish",
+            Self::IllegalMove => "illegal-move",
+        }
+    }
+
+    pub fn fault(self, detail: impl Into<String>) -> Fault {
+        Fault { cause: self, detail: detail.into() }
+    }
+}
+
+/// Something an engine did that forfeits the game.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("{detail}")]
+pub struct Fault {
+    pub cause: Cause,
+    /// What happened, as a phrase whose subject is the engine.
+    pub detail: String,
+}
+
+/// An engine's complaint, fit to quote in one line. It may name a file, so it is cut late.
+pub fn quote(text: &str) -> String {
+    const LONGEST: usize = 300;
+    text.chars().take(LONGEST).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect()
+}

@@ -1,0 +1,35 @@
+//! Why a tournament cannot be run or read.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use thiserror::Error;
+
+#[derive(Debug, Error)]
+pub enum TournamentError {
+    #[error("{}: {cause}", path.display())]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("{}: {problem}", path.display())]
+    File { path: PathBuf, problem: String },
+    #[error("{}, line {line}: {problem}", path.display())]
+    Line { path: PathBuf, line: usize, problem: String },
+    #[error("{} holds a match with different settings: {difference}", path.display())]
+    OtherSettings { path: PathBuf, difference: String },
+    #[error("engine '{name}' cannot start: {problem}")]
+    CannotStart { name: String, problem: String },
+    #[error("no balanced opening was found for this game and size; give a file of openings")]
+    NoOpenings,
+    #[error(transparent)]
+    Resource(#[from] crate::search::ResourceError),
+}
+
+impl TournamentError {
+    /// For `map_err`: says which file an error is about.
+    pub fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io { path: path.into(), cause }
+    }
+
+    pub fn file(path: &Path, problem: &(impl ToString + ?Sized)) -> Self {
+        Self::File { path: path.into(), problem: problem.to_string() }
+    }
+}

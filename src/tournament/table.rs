@@ -1,0 +1,86 @@
+//! A place where games are played one after another, with the engines kept running between them.
+
+use std::fmt::Write;
+use std::thread;
+use std::time::Duration;
+
+use super::referee::play_game;
+use super::schedule::Fixture;
+use super::{PlayedGame, Settings, TournamentError};
+use crate::game::Game;
+use crate::protocol::manager::{Cause, Engine, EngineConfig, Fault, Launcher};
+use crate::registry::with_game;
+
+/// A job scheduler signals engines and referee together. A crash is held back for this long, so
+/// that it is not recorded if the run turns out to be over.
+const SIGNAL_DELAY: Duration = Duration::from_millis(50);
+
+/// A game, and the dialogues with its engines if one of them forfeited.
+pub struct Finished {
+    pub game: PlayedGame,
+    pub dialogue: Option<String>,
+}
+
+pub struct Table<'a> {
+    settings: &'a Settings,
+    launcher: &'a Launcher,
+    /// The engines of the last game that are still sound, with their places in the settings.
+    idle: Vec<(usize, Engine)>,
+}
+
+impl<'a> Table<'a> {
+    pub const fn new(settings: &'a Settings, launcher: &'a Launcher) -> Self {
+        Self { settings, launcher, idle: Vec::new() }
+    }
+
+    pub fn play(&mut self, fixture: Fixture, opening: &str) -> Result<Finished, TournamentError> {
+        self.dismiss(|index| !fixture.engines.contains(&index));
+        let mut engines = [self.summon(fixture.engines[0])?, self.summon(fixture.engines[1])?];
+        let variant = self.launcher.variant;
+        let game = with_game!(variant, G => {
+            let opening = G::parse(variant, opening).expect("openings are checked as they are read");
+            play_game(self.settings, fixture, engines.each_mut(), opening)
+        });
+        let names = fixture.engines.map(|index| self.settings.engines[index].name.as_str());
+        let mut dialogue = None;
+        if let Some(forfeit) = &game.forfeit {
+            let text = dialogue.insert(format!("{}\n", game.summary()));
+            for (name, engine) in names.iter().zip(&engines) {
+                let _ = write!(text, "\n== {name} ==\n{}", engine.transcript());
+            }
+            if forfeit.cause == Cause::Crash {
+                thread::sleep(SIGNAL_DELAY);
+            }
+        }
+        let seated = fixture.engines.into_iter().zip(engines).zip(names);
+        self.idle.extend(seated.filter(|(_, name)| game.offender() != Some(name)).map(|it| it.0));
+        Ok(Finished { game, dialogue })
+    }
+
+    /// An engine that is ready for a game. One that has failed since its last is started again.
+    fn summon(&mut self, index: usize) -> Result<Engine, TournamentError> {
+        if let Some(place) = self.idle.iter().position(|idle| idle.0 == index) {
+            let (_, mut engine) = self.idle.swap_remove(place);
+            if engine.new_game().is_ok() {
+                return Ok(engine);
+            }
+        }
+        let config = &self.settings.engines[index];
+        self.launcher.start(config).map_err(cannot_start(config))
+    }
+
+    fn dismiss(&mut self, is_unwanted: impl Fn(usize) -> bool) {
+        self.idle.extract_if(.., |idle| is_unwanted(idle.0)).for_each(|idle| idle.1.quit());
+    }
+}
+
+impl Drop for Table<'_> {
+    fn drop(&mut self) {
+        self.dismiss(|_| true);
+    }
+}
+
+/// For `map_err`: names the engine.
+pub fn cannot_start(config: &EngineConfig) -> impl FnOnce(Fault) -> TournamentError {
+    |fault| TournamentError::CannotStart { name: config.name.clone(), problem: fault.detail }
+}
