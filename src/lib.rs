@@ -20,9 +20,10 @@ mod training;
 
 mod cli;
 
+pub use analysis::{AttackError, Grade, Judgement, Solution, Verdict, diagram_svg, diagram_text};
 pub use game::{Game, Move, MoveError, Outcome, PositionError, Side, Variant, VariantError};
 pub use record::{Dropped, Format, GameError, Notation, ReadError, Record, WriteError, Written};
-pub use search::{Analysis, Limits, Line, ResourceError, Score, Searchable, Searcher};
+pub use search::{Analysis, Attack, Limits, Line, ResourceError, Score, Searchable, Searcher, Solvable};
 
 // The entry points of the two executables, which are no part of the library's promise.
 #[doc(hidden)]

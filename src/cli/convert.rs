@@ -8,11 +8,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use same_file::Handle;
 
+use super::files::{cannot_write, check_output, count, is_dash, name, read_records, tell};
 use super::{UsageError, game_args};
 use crate::game::Variant;
-use crate::record::{Dropped, Format, Notation, Record};
+use crate::record::{Dropped, Format, Notation};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -85,34 +85,12 @@ impl Args {
             return Ok(Output::Folder(folder.clone()));
         }
         let path = self.out.as_deref().filter(|path| !is_dash(path));
-        if let Some(target) = regular_file(path, Handle::stdout) {
-            for input in &self.files {
-                let source = regular_file(
-                    Some(input.as_path()).filter(|path| !is_dash(path)),
-                    Handle::stdin,
-                );
-                if source.as_ref() == Some(&target) {
-                    let cause = format!("the output is the input {}; write elsewhere", name(input));
-                    return Err(UsageError(cause).into());
-                }
-            }
-        }
+        check_output(path, &self.files)?;
         Ok(match path {
             Some(path) => Output::File(path.to_owned(), None),
             None => Output::Standard(BufWriter::new(io::stdout())),
         })
     }
-}
-
-/// The identity of the file at a path, or behind a standard stream, whatever links lead to it.
-fn regular_file(path: Option<&Path>, stream: fn() -> io::Result<Handle>) -> Option<Handle> {
-    let handle = match path {
-        // Opening a named pipe would wait for its other end.
-        Some(path) if !path.is_file() => return None,
-        Some(path) => Handle::from_path(path),
-        None => stream(),
-    };
-    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|about| about.is_file()))
 }
 
 enum Output {
@@ -135,12 +113,7 @@ struct Conversion {
 impl Conversion {
     /// Converts what it can of a file, and reports the rest. It fails only if the output does.
     fn convert_file(&mut self, path: &Path) -> anyhow::Result<()> {
-        let games = if is_dash(path) {
-            Record::read_stream(io::stdin().lock(), self.hint)
-        } else {
-            Record::load(path, self.hint)
-        };
-        let games = games.unwrap_or_else(|error| {
+        let games = read_records(path, self.hint).unwrap_or_else(|error| {
             self.report(path, error);
             Vec::new()
         });
@@ -227,25 +200,4 @@ fn file_name(source: &Path, number: Option<usize>, format: Format) -> OsString {
     name.push(number.map_or(String::new(), |number| format!("-{number}")));
     name.push(format!(".{}", format.extension()));
     name
-}
-
-fn is_dash(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-fn name(path: &Path) -> String {
-    if is_dash(path) { "standard input".to_owned() } else { path.display().to_string() }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// Prints a line on standard error. If that is closed, the conversion is still worth finishing.
-fn tell(line: &str) {
-    let _ = writeln!(io::stderr(), "{line}");
 }

@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod convert;
 mod effort_args;
+mod files;
 mod game_args;
 mod learning_args;
 mod openings;

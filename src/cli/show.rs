@@ -8,7 +8,7 @@ use anyhow::Context;
 use serde_json::{Map, Value, json};
 
 use super::game_args::GameArgs;
-use crate::analysis::{draw_svg, draw_text, status};
+use crate::analysis::{diagram_svg, draw_text, status};
 use crate::game::{Game, Outcome};
 use crate::registry::with_game;
 
@@ -36,7 +36,7 @@ impl Args {
     fn show<G: Game>(&self, game: &G) -> anyhow::Result<()> {
         let mut out = io::stdout().lock();
         if let Some(path) = &self.svg {
-            let svg = draw_svg(&game.diagram(), game.variant());
+            let svg = diagram_svg(game);
             if path.as_os_str() == "-" {
                 write!(out, "{svg}")?;
             } else {

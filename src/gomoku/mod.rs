@@ -13,6 +13,7 @@ mod reference;
 pub(crate) mod rif;
 mod rule;
 mod setup;
+mod solve;
 mod swap2;
 mod threat;
 pub(crate) mod window;

@@ -13,7 +13,8 @@ use super::moves::Move;
 use super::ordering::{Histories, Picker};
 use super::path::Path;
 use crate::search::{
-    self, Bound, Context, Entry, MAX_PLY, NetError, NodeKind, NonPv, Pv, Score, Searchable, ln_1024,
+    self, Bound, Context, Entry, MAX_PLY, NetError, NodeKind, NonPv, Pv, Score, Searchable,
+    Solvable, ln_1024,
 };
 
 /// A repetition inside the search, for the side with more stones. That side could go round again,
@@ -34,6 +35,8 @@ const FIRST_REDUCED_DEPTH: i32 = 3;
 
 /// The moves of the moving phase that a side saves time for.
 const PLANNED_STEPS: u32 = 25;
+
+impl Solvable for Jiaqi {}
 
 impl Searchable for Jiaqi {
     type Worker = Worker;

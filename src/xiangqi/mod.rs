@@ -19,6 +19,7 @@ mod position;
 mod repetition;
 mod search;
 mod simple;
+mod solve;
 mod square;
 
 use crate::game::Family;

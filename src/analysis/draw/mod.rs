@@ -3,10 +3,19 @@
 pub(super) mod svg;
 mod text;
 
-pub use svg::draw_svg;
 pub use text::draw_text;
 
 use crate::game::Game;
+
+/// A position in plain ASCII, with coordinates, the last move, foul points and the winning five.
+pub fn diagram_text<G: Game>(game: &G) -> String {
+    draw_text(&game.diagram())
+}
+
+/// The same as an SVG document.
+pub fn diagram_svg<G: Game>(game: &G) -> String {
+    svg::draw_svg(&game.diagram(), game.variant())
+}
 
 /// Whose turn it is, or how the game ended: `Red to move`, `1-0: black wins (five)`.
 pub fn status<G: Game>(game: &G) -> String {

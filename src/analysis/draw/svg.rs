@@ -15,6 +15,7 @@ const GRID: &str = "#5c4422";
 const IVORY: &str = "#fbf3df";
 const HIGHLIGHT: &str = "#1f7ae0";
 const WARNING: &str = "#d92b1f";
+const ADVICE: &str = "#13913f";
 const PIECE_FONTS: &str = "KaiTi, 'Kaiti SC', 'Noto Serif CJK SC', serif";
 
 /// A complete SVG document.
@@ -87,6 +88,23 @@ pub fn mark(point: &DiagramPoint) -> Option<String> {
         }
     };
     Some(format!("<g class=\"{class}\"><title>{}: {title}</title>{shape}</g>\n", point.name))
+}
+
+/// Points out a move that was not played: a ring at its last point, and a line along its way.
+pub fn suggestion(diagram: &Diagram, mv: &str) -> String {
+    let starts: Vec<_> = mv.match_indices(char::is_alphabetic).map(|(at, _)| at).collect();
+    let ends = starts.iter().copied().skip(1).chain([mv.len()]);
+    let way = starts.iter().zip(ends).filter_map(|(&start, end)| {
+        diagram.points.iter().find(|point| point.name == mv[start..end]).map(|point| point.spot)
+    });
+    let way: Vec<_> = way.collect();
+    let corners: Vec<_> =
+        way.iter().map(|&it| centre(it)).map(|(x, y)| format!("{x},{y}")).collect();
+    format!(
+        r#"<g class="better"><title>better: {mv}</title><polyline points="{}" fill="none" stroke="{ADVICE}" stroke-width="5" stroke-linecap="round" opacity=".7"/>{}</g>"#,
+        corners.join(" "),
+        way.last().map(|&spot| ring(spot, 12, ADVICE)).unwrap_or_default()
+    )
 }
 
 fn ring(spot: Spot, radius: u32, colour: &str) -> String {

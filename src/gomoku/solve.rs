@@ -1,0 +1,132 @@
+//! Forced wins by fours, by fours and threes, or by any moves, for the proof search.
+
+use std::cmp::Reverse;
+
+use super::board::Board;
+use super::pattern::Pattern;
+use super::threat::Threat;
+use super::{Gomoku, Point};
+use crate::game::Side;
+use crate::search::{Attack, Ending, Proof, Prover, Siege, Solvable};
+
+impl Solvable for Gomoku {
+    const ATTACKS: &'static [Attack] = &[Attack::Fours, Attack::Threes, Attack::Any];
+
+    fn besiege(&self, attack: Attack, prover: &mut Prover) -> Proof<Point> {
+        prover.prove(FiveHunt { board: self.board().clone(), attack, fouled: false })
+    }
+}
+
+/// A siege that ends in a five, or in a foul by a defender who has no other move.
+struct FiveHunt {
+    board: Board,
+    attack: Attack,
+    fouled: bool,
+}
+
+impl FiveHunt {
+    fn has_five(&self, side: Side) -> bool {
+        self.board.tally(side).reaches(Threat::Five)
+    }
+
+    fn unstoppable_four(&self, side: Side) -> Option<Point> {
+        let mut points = self.board.threat_points(side, Threat::Unstoppable);
+        points.find(|&point| self.board.foul(point, side).is_none())
+    }
+
+    /// Appends the moves that prepare two fours at once without making an open three.
+    fn push_double_four_threats(&self, moves: &mut Vec<Point>) {
+        let (board, side) = (&self.board, self.board.to_move());
+        for crossing in board.threat_points(side, Threat::FourPlus) {
+            for direction in board.lines_with(crossing, side, Pattern::Three) {
+                moves.extend(board.neighbours_along(crossing, direction).filter(|&point| {
+                    let patterns = board.patterns_with(crossing, side, &[(point, side)]);
+                    board.threat_of(patterns, side) == Threat::Unstoppable
+                }));
+            }
+        }
+    }
+
+    /// Leaves each fair move from `first` on in the list once, the most promising first.
+    fn tidy(&self, moves: &mut Vec<Point>, first: usize) {
+        let (board, side) = (&self.board, self.board.to_move());
+        let worth = |point, side| {
+            let patterns = board.patterns(point, side);
+            (0..4).map(|direction| patterns.along(direction) as u8).sum::<u8>()
+        };
+        let mut fresh = moves.split_off(first);
+        fresh.sort_by_cached_key(|&point| {
+            (Reverse(worth(point, side) + worth(point, !side)), point)
+        });
+        fresh.dedup();
+        moves.extend(fresh.into_iter().filter(|&point| !board.is_foul(point)));
+    }
+}
+
+impl Siege for FiveHunt {
+    type Move = Point;
+
+    fn key(&self) -> u64 {
+        self.board.key() ^ u64::from(self.fouled)
+    }
+
+    fn attacks(&mut self, moves: &mut Vec<Point>) -> Option<Ending<Point>> {
+        let (board, attacker, first) = (&self.board, self.board.to_move(), moves.len());
+        if self.fouled {
+            return Some(Ending::Won);
+        } else if let Some(five) = board.threat_points(attacker, Threat::Five).next() {
+            return Some(Ending::WinsBy(five));
+        } else if self.has_five(!attacker) {
+            moves.extend(board.blocks());
+        } else if let Some(four) = self.unstoppable_four(attacker) {
+            moves.push(four);
+        } else if self.attack == Attack::Fours {
+            moves.extend(board.threat_points(attacker, Threat::Four));
+        } else if self.attack == Attack::Threes {
+            moves.extend(board.threat_points(attacker, Threat::OpenThree));
+            self.push_double_four_threats(moves);
+        } else {
+            moves.extend(board.vacant_points());
+        }
+        self.tidy(moves, first);
+        None
+    }
+
+    fn defences(&mut self, moves: &mut Vec<Point>) -> Option<Ending<Point>> {
+        let (board, defender, first) = (&self.board, self.board.to_move(), moves.len());
+        if self.has_five(defender) || board.is_full() {
+            return Some(Ending::Failed);
+        } else if self.has_five(!defender) {
+            moves.extend(board.blocks());
+        } else if self.attack == Attack::Fours || self.unstoppable_four(defender).is_some() {
+            return Some(Ending::Failed);
+        } else if let Some(parries) = board.parries() {
+            moves.extend(parries.into_iter().chain(board.threat_points(defender, Threat::Four)));
+        } else if self.attack == Attack::Any || self.unstoppable_four(!defender).is_some() {
+            // This takes in a threat that only looks like a foul: any stone might make it one.
+            moves.extend(board.vacant_points());
+        } else {
+            return Some(Ending::Failed);
+        }
+        self.tidy(moves, first);
+        if moves.len() == first {
+            let points =
+                [Threat::Five, Threat::Unstoppable].map(|it| board.threat_points(!defender, it));
+            let mut points = points.into_iter().flatten().chain(board.vacant_points());
+            moves.extend(
+                points.find(|&point| !board.is_foul(point)).or(board.vacant_points().next()),
+            );
+        }
+        None
+    }
+
+    fn make(&mut self, point: Point) {
+        self.fouled = self.board.is_foul(point);
+        self.board.place(point);
+    }
+
+    fn unmake(&mut self, _: Point) {
+        self.board.undo();
+        self.fouled = false;
+    }
+}

@@ -1,0 +1,362 @@
+//! An AND-OR search, deepened step by step.
+//!
+//! A win is first sought at a pace that follows forcing lines far and open ones only a little
+//! way, and then shortened at a pace that counts moves.
+
+use std::time::Instant;
+
+use rustc_hash::FxHashSet;
+
+use super::table::{Knowledge, ProofTable};
+use super::{Ending, Siege};
+use crate::game::Move;
+use crate::search::MAX_PLY;
+
+/// The nodes between looks at the clock and the table's size.
+const POLL_INTERVAL: u64 = 512;
+
+/// A budget that no line of `MAX_PLY` plies can use up.
+const LARGEST_BUDGET: u16 = 4096;
+
+/// What each doubling of the defender's choice costs at the forcing pace. A move costs 1.
+const CHOICE_COST: u16 = 2;
+
+/// Shortening a win may take this many nodes, or as many as finding it took.
+const SHORTENING_NODES: u64 = 100_000;
+
+/// What a proof search may spend.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Allowance {
+    /// The longest win to look for.
+    pub plies: Option<u32>,
+    pub nodes: Option<u64>,
+    pub deadline: Option<Instant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Proof<M> {
+    /// A forced win, with a line that ends the game.
+    Win(Vec<M>),
+    Refuted,
+    Unknown,
+}
+
+/// How a line uses up its budget.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// By the attacker's moves.
+    Moves,
+    /// By the attacker's moves, and by the choice that they leave the defender.
+    Forcing,
+}
+
+/// A position's worth to the attacker.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Value {
+    /// A win within this many plies.
+    Win(u16),
+    /// No win within the budget, or the search has stopped.
+    Holds,
+    Refuted,
+}
+
+/// One proof search: what it may spend, and what it has spent.
+pub struct Prover {
+    allowance: Allowance,
+    nodes: u64,
+}
+
+impl Prover {
+    pub(crate) fn new(allowance: Allowance) -> Self {
+        Self { allowance, nodes: 0 }
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub(crate) fn prove<S: Siege>(&mut self, siege: S) -> Proof<S::Move> {
+        let mut search = Search {
+            siege,
+            table: ProofTable::default(),
+            moves: Vec::new(),
+            pace: if self.allowance.plies.is_some() { Pace::Moves } else { Pace::Forcing },
+            nodes: 0,
+            node_limit: self.allowance.nodes.unwrap_or(u64::MAX),
+            deadline: self.allowance.deadline,
+            stopped: false,
+        };
+        let largest = self.allowance.plies.map_or(u32::MAX, |plies| plies.div_ceil(2));
+        let proof = match search.deepen(largest.min(LARGEST_BUDGET.into()) as u16) {
+            Value::Win(_) => search.shortest_line().map_or(Proof::Unknown, Proof::Win),
+            Value::Holds => Proof::Unknown,
+            Value::Refuted => Proof::Refuted,
+        };
+        self.nodes += search.nodes;
+        proof
+    }
+}
+
+struct Search<S: Siege> {
+    siege: S,
+    table: ProofTable,
+    /// The move lists of the positions on the path, one after another.
+    moves: Vec<S::Move>,
+    pace: Pace,
+    nodes: u64,
+    node_limit: u64,
+    deadline: Option<Instant>,
+    stopped: bool,
+}
+
+impl<S: Siege> Search<S> {
+    fn deepen(&mut self, largest: u16) -> Value {
+        let (mut budget, mut step) = (1, 1);
+        loop {
+            let nodes_before = self.nodes;
+            let value = self.attack(budget, 0);
+            if value != Value::Holds || self.stopped {
+                return value;
+            }
+            if self.siege.can_go_round_in_vain() && self.defence_holds_for_ever() {
+                return Value::Refuted;
+            }
+            if budget >= largest {
+                return Value::Holds;
+            }
+            // Longer steps through a narrow tree keep the repeated work to a fixed share.
+            let doubled = self.nodes >= 2 * nodes_before;
+            step = if doubled { 1.max(step / 2) } else { step + 1 };
+            budget = largest.min(budget + step);
+        }
+    }
+
+    /// The value of a position with the attacker to move.
+    fn attack(&mut self, budget: u16, ply: usize) -> Value {
+        if budget == 0 || ply >= MAX_PLY {
+            return Value::Holds;
+        }
+        let key = self.siege.key();
+        if let Some(value) = self.recall(key, budget) {
+            return value;
+        }
+        let first = self.moves.len();
+        if let Some(ending) = self.siege.attacks(&mut self.moves) {
+            self.moves.truncate(first);
+            return self.settle(key, ending);
+        }
+        let (mut value, mut best) = (Value::Refuted, None);
+        for index in first..self.moves.len() {
+            let mv = self.moves[index];
+            match self.after(mv, |search| search.defend(budget - 1, ply + 1)) {
+                Value::Win(plies) => {
+                    (value, best) = (Value::Win(plies + 1), Some(mv));
+                    break;
+                }
+                Value::Holds => value = Value::Holds,
+                Value::Refuted => {}
+            }
+        }
+        self.moves.truncate(first);
+        self.remember(key, budget, value, best)
+    }
+
+    /// The value of a position with the defender to move.
+    fn defend(&mut self, budget: u16, ply: usize) -> Value {
+        let key = self.siege.key();
+        if let Some(value) = self.recall(key, budget) {
+            return value;
+        }
+        let first = self.moves.len();
+        if let Some(ending) = self.siege.defences(&mut self.moves) {
+            self.moves.truncate(first);
+            return self.settle(key, ending);
+        }
+        // A defence that held before is the likeliest to hold again.
+        let held = self.table.get(key).mv;
+        let defences = &mut self.moves[first..];
+        if let Some(index) = defences.iter().position(|mv| mv.to_bits() == held) {
+            defences[..=index].rotate_right(1);
+        }
+        let left = match self.pace {
+            Pace::Moves => budget,
+            Pace::Forcing => {
+                let doublings = defences.len().next_power_of_two().ilog2() as u16;
+                budget.saturating_sub(CHOICE_COST * doublings)
+            }
+        };
+        let (mut value, mut best) = (Value::Win(0), None);
+        for index in first..self.moves.len() {
+            let mv = self.moves[index];
+            match (self.after(mv, |search| search.attack(left, ply + 1)), value) {
+                (Value::Win(plies), Value::Win(longest)) if plies < longest => {}
+                (Value::Win(plies), _) => (value, best) = (Value::Win(plies + 1), Some(mv)),
+                (saved, _) => {
+                    (value, best) = (saved, Some(mv));
+                    break;
+                }
+            }
+        }
+        self.moves.truncate(first);
+        self.remember(key, budget, value, best)
+    }
+
+    /// What `visit` makes of the position after a move.
+    fn after(&mut self, mv: S::Move, visit: impl FnOnce(&mut Self) -> Value) -> Value {
+        self.count_node();
+        if self.stopped {
+            return Value::Holds;
+        }
+        self.siege.make(mv);
+        let value = visit(self);
+        self.siege.unmake(mv);
+        value
+    }
+
+    fn count_node(&mut self) {
+        self.stopped |= self.nodes >= self.node_limit;
+        if self.stopped {
+            return;
+        }
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(POLL_INTERVAL) {
+            let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            self.stopped = late || !self.table.make_room();
+        }
+    }
+
+    fn recall(&self, key: u64, budget: u16) -> Option<Value> {
+        let known = self.table.get(key);
+        match known.win {
+            Some(plies) if self.pace == Pace::Forcing || plies.div_ceil(2) <= budget => {
+                Some(Value::Win(plies))
+            }
+            _ if known.is_refuted() => Some(Value::Refuted),
+            _ => (known.holds[self.pace as usize] >= budget.max(1)).then_some(Value::Holds),
+        }
+    }
+
+    fn settle(&mut self, key: u64, ending: Ending<S::Move>) -> Value {
+        match ending {
+            Ending::Won => self.remember(key, 0, Value::Win(0), None),
+            Ending::WinsBy(mv) => self.remember(key, 0, Value::Win(1), Some(mv)),
+            Ending::Failed => self.remember(key, 0, Value::Refuted, None),
+            Ending::Unclear => Value::Holds,
+        }
+    }
+
+    fn remember(&mut self, key: u64, budget: u16, value: Value, best: Option<S::Move>) -> Value {
+        if self.stopped && value == Value::Holds {
+            return value;
+        }
+        let known = self.table.entry(key);
+        let best = best.map_or(0, Move::to_bits);
+        match value {
+            Value::Win(plies) if known.win.is_some_and(|shorter| shorter <= plies) => {}
+            Value::Win(plies) => (known.win, known.mv) = (Some(plies), best),
+            Value::Refuted => known.holds = [Knowledge::REFUTED; 2],
+            Value::Holds => {
+                let holds = &mut known.holds[self.pace as usize];
+                *holds = budget.max(*holds);
+                if known.win.is_none() {
+                    known.mv = best;
+                }
+            }
+        }
+        value
+    }
+
+    /// Whether the remembered defences answer every attack, however long it goes on.
+    ///
+    /// Calling a repetition a failure inside the search would store results that are true of one
+    /// path only. This walk needs no such care: if it ends without meeting a win or a position
+    /// that lacks a defence, the defender can stay among the positions seen.
+    fn defence_holds_for_ever(&mut self) -> bool {
+        let mut seen = FxHashSet::default();
+        let mut path = Vec::new();
+        // Moves still to be tried, each with the length of the path from which it is played.
+        let mut pending = Vec::new();
+        let holds = loop {
+            if seen.insert(self.siege.key()) {
+                let Some(moves) = self.moves_to_answer(path.len() % 2 == 0) else { break false };
+                pending.extend(moves.into_iter().map(|mv| (path.len(), mv)));
+            }
+            let Some((length, mv)) = pending.pop() else { break true };
+            self.count_node();
+            if self.stopped {
+                break false;
+            }
+            self.take_back(&mut path, length);
+            self.siege.make(mv);
+            path.push(mv);
+        };
+        self.take_back(&mut path, 0);
+        holds
+    }
+
+    /// All the attacks here, or the remembered defence. `None` if the defender may be lost.
+    fn moves_to_answer(&mut self, attacker_to_move: bool) -> Option<Vec<S::Move>> {
+        let known = self.table.get(self.siege.key());
+        let mut moves = Vec::new();
+        if known.is_refuted() {
+            Some(moves)
+        } else if known.win.is_some() {
+            None
+        } else if attacker_to_move {
+            matches!(self.siege.attacks(&mut moves), None | Some(Ending::Failed)).then_some(moves)
+        } else {
+            S::Move::from_bits(known.mv).map(|mv| vec![mv])
+        }
+    }
+
+    fn take_back(&mut self, path: &mut Vec<S::Move>, length: usize) {
+        for mv in path.drain(length..).rev() {
+            self.siege.unmake(mv);
+        }
+    }
+
+    /// Reads the line of a proved win from the table, with the quickest attack and the longest
+    /// defence that a limited effort finds. `None` if a move limit could come first.
+    fn shortest_line(&mut self) -> Option<Vec<S::Move>> {
+        self.pace = Pace::Moves;
+        self.node_limit = self.node_limit.min(self.nodes + self.nodes.max(SHORTENING_NODES));
+        if self.shorten()? > self.siege.horizon() {
+            return None;
+        }
+        let mut line = Vec::new();
+        loop {
+            let known = self.table.get(self.siege.key());
+            if known.win? == 0 {
+                return Some(line);
+            }
+            let attacker_to_move = line.len() % 2 == 0;
+            let mv = if attacker_to_move {
+                S::Move::from_bits(known.mv)
+            } else {
+                self.longest_defence()
+            }?;
+            self.siege.make(mv);
+            line.push(mv);
+        }
+    }
+
+    /// Looks for ever quicker wins from a won position with the attacker to move.
+    fn shorten(&mut self) -> Option<u16> {
+        let mut plies = self.table.get(self.siege.key()).win?;
+        while let Value::Win(fewer) = self.attack(plies.div_ceil(2).saturating_sub(1), 0) {
+            plies = fewer;
+        }
+        Some(plies)
+    }
+
+    fn longest_defence(&mut self) -> Option<S::Move> {
+        let mut defences = Vec::new();
+        self.siege.defences(&mut defences);
+        defences.into_iter().rev().max_by_key(|&mv| {
+            self.siege.make(mv);
+            let plies = self.shorten();
+            self.siege.unmake(mv);
+            plies
+        })
+    }
+}
