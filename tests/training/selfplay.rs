@@ -1,0 +1,78 @@
+use std::process::Stdio;
+use std::thread::sleep;
+use std::time::Duration;
+
+use super::{Folder, number_after};
+
+const QUICK: &str = "selfplay --game xiangqi --nodes 30";
+
+#[test]
+fn every_game_plays_itself() {
+    let folder = Folder::new();
+    for game in ["xiangqi", "jiaqi"] {
+        let (output, progress) = folder.run(&format!(
+            "selfplay --game {game} --out {game} --games 3 --nodes 50 --detours 0.1 --threads 2"
+        ));
+        assert!(output.starts_with("3 games, "), "{output}");
+        assert!(number_after("games, ", &output) >= 3.0, "{output}");
+        assert!(progress.starts_with("0 games"), "{progress}");
+    }
+}
+
+#[test]
+fn a_killed_run_keeps_its_games_and_resumes() {
+    let folder = Folder::new();
+    folder.write("a", &[]);
+    let mut command = folder.command(&format!("{QUICK} --out a --threads 2"));
+    let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+    let length = || folder.0.path().join("a").metadata().unwrap().len() as usize;
+    while length() < 3000 && child.try_wait().unwrap().is_none() {
+        sleep(Duration::from_millis(5));
+    }
+    let seen = length();
+    folder.assert_refused(&format!("{QUICK} --out a --games 1"), 1, "another `selfplay`");
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    let games = number_after("", &folder.run(&format!("{QUICK} --out a --minutes 0")).0) + 2.0;
+    let kept = folder.read("a");
+    assert!(kept.len() >= seen);
+    let (output, _) = folder.run(&format!("{QUICK} --out a --games {games}"));
+    assert!(output.starts_with(&format!("{games} games")), "{output}");
+    assert!(folder.read("a").starts_with(&kept));
+}
+
+#[test]
+fn a_seed_decides_the_games_and_shards_add_up() {
+    let folder = Folder::new();
+    let play = |name: &str, seed: &str| {
+        let (output, _) = folder.run(&format!("{QUICK} --out {name} --games 3 --threads 1 {seed}"));
+        (folder.read(name), number_after("games, ", &output))
+    };
+    let (one, two) = (play("one", "--seed 1"), play("two", "--shard 2"));
+    assert_eq!(play("again", "--shard 1"), one);
+    assert_ne!(one.0[40..], two.0[40..]);
+    assert_ne!(play("any", "").0[40..], play("other", "").0[40..]);
+
+    folder.write("both", &[one.0, two.0].concat());
+    let (output, _) = folder.run(&format!("{QUICK} --out both --games 0"));
+    assert!(output.starts_with(&format!("6 games, {} positions", one.1 + two.1)), "{output}");
+}
+
+#[test]
+fn files_that_are_not_its_own_are_left_alone() {
+    let folder = Folder::new();
+    folder.write("notes", b"my notes");
+    folder.run("selfplay --game jiaqi --out jiaqi --games 1 --nodes 20");
+    let jiaqi = folder.read("jiaqi");
+    for (arguments, message) in [
+        ("--game xiangqi --out notes", "notes: not a sanqi self-play file"),
+        ("--game xiangqi --out jiaqi", "games of jiaqi of size 5, not xiangqi"),
+        ("--game jiaqi --size 7 --out jiaqi", "not jiaqi of size 7"),
+        ("--game xiangqi --out new --net notes", "notes: not a sanqi net file"),
+    ] {
+        folder.assert_refused(&format!("selfplay --games 2 {arguments}"), 1, message);
+    }
+    assert_eq!((folder.read("notes"), folder.read("jiaqi")), (b"my notes".to_vec(), jiaqi));
+    assert!(!folder.has("new"));
+}

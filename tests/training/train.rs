@@ -1,0 +1,103 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use once_cell::sync::Lazy;
+
+use super::{Folder, finish, number_after};
+
+const TRAIN: &str = "train --game xiangqi --batch 128 --held-out 0.2 --threads 2";
+
+/// A folder with some xiangqi games in the file `games`.
+fn with_games() -> Folder {
+    static GAMES: Lazy<Vec<u8>> = Lazy::new(|| {
+        let folder = Folder::new();
+        folder
+            .run("selfplay --game xiangqi --out games --games 60 --nodes 20 --seed 1 --threads 1");
+        folder.read("games")
+    });
+    let folder = Folder::new();
+    folder.write("games", &GAMES);
+    folder
+}
+
+#[test]
+fn a_trained_net_has_learnt_and_plays_and_can_be_trained_on() {
+    let folder = with_games();
+    let (output, progress) = folder.run(&format!("{TRAIN} games --out net --width 32 --epochs 4"));
+    assert!(number_after("loss ", &output) < number_after("loss ", &progress) / 2.0, "{progress}");
+    assert!(number_after("against float: ", &output) < 8.0, "{output}");
+    let plot = String::from_utf8(folder.read("net.svg")).unwrap();
+    assert!(plot.matches("<polyline").count() == 2 && !plot.contains("NaN"), "{plot}");
+    assert!(!folder.has("net.checkpoint"));
+
+    folder.run("selfplay --game xiangqi --out more --games 1 --nodes 20 --net net");
+
+    let (_, progress) =
+        folder.run(&format!("{TRAIN} games --out same --init net --epochs 1 --rate 0"));
+    assert_eq!(folder.read("same"), folder.read("net"));
+    let kept = number_after("before training: held out ", &progress);
+    assert!((kept / number_after("held out ", &output) - 1.0).abs() < 0.1, "{output}{progress}");
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_very_same_net() {
+    let folder = with_games();
+    let train = format!("{TRAIN} games --width 32 --epochs 8 --resume");
+    folder.run(&format!("{train} --out whole"));
+
+    let mut command = folder.command(&format!("{train} --out pieced"));
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().starts_with("epoch 1/")));
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    // On a crowded machine the run may have ended before the signal came.
+    let interrupted = folder.has("pieced.checkpoint");
+    let (_, progress) = folder.run(&format!("{train} --out pieced"));
+    assert_eq!(progress.contains("resuming after epoch"), interrupted, "{progress}");
+    assert_eq!(folder.read("pieced"), folder.read("whole"));
+    assert_eq!(folder.read("pieced.svg"), folder.read("whole.svg"));
+}
+
+#[test]
+fn every_instruction_set_trains_the_same_net() {
+    let folder = with_games();
+    let nets = ["scalar", "avx2", "avx512"].map(|set| {
+        let mut command =
+            folder.command(&format!("{TRAIN} games --out {set} --width 32 --epochs 1"));
+        finish(command.env("SANQI_SIMD", set), 0);
+        folder.read(set)
+    });
+    assert!(nets.iter().all(|net| *net == nets[0]));
+}
+
+#[test]
+fn bad_input_is_named_and_nothing_is_written() {
+    let folder = with_games();
+    let games = folder.read("games");
+    folder.run(&format!("{TRAIN} games --out good --width 32 --epochs 1"));
+    folder.run("selfplay --game jiaqi --out jiaqi --games 1 --nodes 20");
+    folder.run("selfplay --game xiangqi --out none --games 0");
+    folder.write("torn", &games[..games.len() - 1]);
+    folder.write("short", &folder.read("good")[..100]);
+    folder.write("stale.checkpoint", b"rubbish");
+    for (arguments, status, message) in [
+        ("--out net games torn", 1, "torn: the file is truncated after byte"),
+        ("--out net good", 1, "good: not a sanqi self-play file"),
+        ("--out net jiaqi", 1, "jiaqi: the file holds games of jiaqi, not xiangqi"),
+        ("--out net missing", 1, "missing: "),
+        ("--out net none", 1, "no positions to learn from"),
+        ("--out net games --init short", 1, "short: the net file is truncated"),
+        ("--out net games --init games", 1, "games: not a sanqi net file"),
+        ("--out stale games --resume", 1, "stale.checkpoint: not a checkpoint"),
+        ("--out games games", 1, "games: the file exists and is not a net"),
+        ("--out nowhere/net games", 1, "nowhere/net: "),
+        ("--out net games --width 33", 2, "the width must be"),
+        ("--out net games --rate NaN", 2, "expected a number from 0 to 1"),
+    ] {
+        folder.assert_refused(&format!("{TRAIN} {arguments}"), status, message);
+    }
+    assert!(!folder.has("net"));
+    assert_eq!(folder.read("games"), games);
+}
