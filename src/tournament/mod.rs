@@ -21,6 +21,7 @@ mod table;
 pub use adjudication::{Adjudication, Agreement};
 pub use error::TournamentError;
 pub use export::export_games;
+pub use folder::{read_games, replace_file};
 pub use merge::merge_folders;
 pub use played::PlayedGame;
 pub use plot::draw_plot;
