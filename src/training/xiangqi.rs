@@ -1,23 +1,29 @@
 //! The floating-point twin of the xiangqi net.
 //!
-//! Each side's view of the pieces is summed into an accumulator. The squares of its clipped lanes
-//! feed an output chosen by the material, and a plain piece-square term is added.
+//! Each side's view of the inputs is summed into an accumulator. The squares of its clipped lanes
+//! feed an output chosen by the material, and a linear term is added.
 
 use std::array::from_fn;
+use std::collections::HashMap;
+
+use arrayvec::ArrayVec;
 
 use super::model::{Loss, Model, Verdict, value_loss};
 use super::played::Label;
 use super::tensor::{Gradient, Matrix, Tensor};
 use crate::game::{Game, Side};
 use crate::search::{NetError, Score};
+use crate::xiangqi::activity::{self, Gauge};
 use crate::xiangqi::net::{
-    self, BUCKETS, FORMAT, INPUTS, Net, OUTPUT_SCALE, PLACES, ROW_SCALE, WIDTHS,
+    self, BUCKETS, FORMAT, INPUTS, MOST_INPUTS, Net, OUTPUT_SCALE, ROW_SCALE, SIDE_INPUTS, WIDTHS,
 };
-use crate::xiangqi::{Kind, Move, Piece, Square, Xiangqi};
+use crate::xiangqi::{Board, Kind, Move, Piece, Square, Xiangqi};
 
-const DEFAULT_WIDTH: usize = 128;
+const DEFAULT_WIDTH: usize = 64;
 /// An output weight times a lane must fit in 16 bits.
 const CLIP: f32 = 1.98;
+/// So must the sum of a lane's bias and inputs.
+const ROW_CLIP: f32 = 1.4;
 /// Values and offsets are stored as 16-bit points.
 const LINEAR_CLIP: f32 = 50.0;
 
@@ -49,14 +55,11 @@ pub struct Sample {
     target: u16,
 }
 
-/// The inputs that one piece turns on: in Red's view, and in Black's.
+/// The inputs that one piece or reading turns on: in Red's view, and in Black's.
 type Inputs = [u16; 2];
 
 pub struct Scratch {
-    pieces: [Inputs; 2 * SLOTS.len()],
-    count: usize,
-    /// How many of the pieces, from the first on, are the mover's.
-    movers: usize,
+    inputs: ArrayVec<Inputs, MOST_INPUTS>,
     bucket: usize,
     /// Both views' clipped accumulators.
     lanes: Matrix,
@@ -66,8 +69,6 @@ pub struct Scratch {
 
 pub struct XiangqiModel {
     width: usize,
-    /// By reflection, piece and square.
-    inputs: Box<[[[Inputs; Square::COUNT + 1]; Piece::COUNT]; 2]>,
 }
 
 /// Calls a method with the net's width as a constant, so that a whole row stays in registers.
@@ -83,43 +84,50 @@ macro_rules! with_width {
 }
 
 impl XiangqiModel {
-    fn of_width(width: usize) -> Self {
-        let mut inputs = Box::new([[[[0; 2]; Square::COUNT + 1]; Piece::COUNT]; 2]);
-        for (piece, square) in placements() {
-            for (table, shown) in inputs.iter_mut().zip([square, square.mirrored()]) {
-                table[piece.index()][square.index()] =
-                    Side::BOTH.map(|viewer| net::input(viewer, piece, shown) as u16);
-            }
-        }
-        Self { width, inputs }
+    const fn of_width(width: usize) -> Self {
+        Self { width }
     }
 
     #[inline(always)]
-    fn unpack(&self, sample: &Sample, mirrored: bool, scratch: &mut Scratch) {
-        let inputs = &self.inputs[usize::from(mirrored)];
-        let (mut count, mut majors) = (0, [0; 2]);
+    fn unpack(sample: &Sample, mirrored: bool, scratch: &mut Scratch) {
+        // Writing every slot and keeping some avoids a branch that cannot be predicted.
+        let mut pieces = [(Square::at(0), Piece::new(Side::First, Kind::King)); 2 * SLOTS.len()];
+        let mut count = 0;
         for side in Side::BOTH {
-            scratch.movers = count;
-            for (kind, square) in SLOTS.into_iter().zip(sample.squares[side.index()]) {
-                // Writing every slot and keeping some avoids a branch that cannot be predicted.
-                scratch.pieces[count] = inputs[Piece::new(side, kind).index()][usize::from(square)];
-                count += usize::from(square != CAPTURED);
-                majors[side.index()] += u8::from(square != CAPTURED && kind.is_major());
+            for (kind, index) in SLOTS.into_iter().zip(sample.squares[side.index()]) {
+                let square = Square::at(usize::from(index % CAPTURED));
+                pieces[count] =
+                    (if mirrored { square.mirrored() } else { square }, Piece::new(side, kind));
+                count += usize::from(index != CAPTURED);
             }
         }
-        scratch.count = count;
-        scratch.bucket = net::bucket(majors[0], majors[1]);
+        let inputs = &mut scratch.inputs;
+        inputs.clear();
+        for &(square, piece) in &pieces[..count] {
+            inputs.push(Side::BOTH.map(|viewer| net::input(viewer, piece, square) as u16));
+        }
+        let board = Board::with_pieces(pieces[..count].iter().copied());
+        activity::for_each_reading(
+            &board,
+            #[inline(always)]
+            |side, reading| {
+                inputs.push(
+                    Side::BOTH.map(|viewer| net::reading_input(viewer, side, reading) as u16),
+                );
+            },
+        );
+        scratch.bucket = net::bucket(board.majors(Side::First), board.majors(Side::Second));
     }
 
     #[inline(always)]
     fn logit<const N: usize>(weights: &[Matrix], scratch: &mut Scratch) -> f32 {
-        let pieces = &scratch.pieces[..scratch.count];
+        let active = &scratch.inputs;
         let output = weights[OUTPUT].row(scratch.bucket).as_chunks::<N>().0;
         let rows = weights[ROWS].rows::<N>();
         let mut sums = [0.0; 16];
         for (view, lanes) in scratch.lanes.rows_mut::<N>().iter_mut().enumerate() {
             let mut accumulator = weights[BIASES].rows::<N>()[0];
-            for inputs in pieces {
+            for inputs in active {
                 add(&mut accumulator, &rows[usize::from(inputs[view])]);
             }
             for (lane, sum) in accumulator.into_iter().enumerate() {
@@ -133,9 +141,9 @@ impl XiangqiModel {
         }
         let values = weights[VALUES].values();
         let mut linear = weights[OFFSETS].values()[scratch.bucket];
-        for (index, inputs) in pieces.iter().enumerate() {
-            let (place, sign) = place_and_sign(*inputs, index < scratch.movers);
-            linear += sign * values[place];
+        for inputs in active {
+            let (value, sign) = value_and_sign(*inputs);
+            linear += sign * values[value];
         }
         linear + sums.iter().sum::<f32>()
     }
@@ -147,7 +155,7 @@ impl XiangqiModel {
         gradients: &mut [Gradient],
     ) {
         let &Scratch { bucket, slope, .. } = scratch;
-        let pieces = &scratch.pieces[..scratch.count];
+        let active = &scratch.inputs;
         let output = weights[OUTPUT].row(bucket).as_chunks::<N>().0;
         for (view, lanes) in scratch.lanes.rows::<N>().iter().enumerate() {
             let (mut by_output, mut by_row) = ([0.0; N], [0.0; N]);
@@ -158,16 +166,16 @@ impl XiangqiModel {
             }
             add(&mut gradients[OUTPUT].row_mut(bucket).as_chunks_mut().0[view], &by_output);
             add(&mut gradients[BIASES].row_mut(0).as_chunks_mut().0[0], &by_row);
-            let inputs = || pieces.iter().map(|inputs| usize::from(inputs[view]));
+            let inputs = || active.iter().map(|inputs| usize::from(inputs[view]));
             let rows = gradients[ROWS].values_mut(inputs()).as_chunks_mut().0;
             for input in inputs() {
                 add(&mut rows[input], &by_row);
             }
         }
         gradients[OFFSETS].row_mut(bucket)[0] += slope;
-        for (index, inputs) in pieces.iter().enumerate() {
-            let (place, sign) = place_and_sign(*inputs, index < scratch.movers);
-            gradients[VALUES].row_mut(place)[0] += sign * slope;
+        for inputs in active {
+            let (value, sign) = value_and_sign(*inputs);
+            gradients[VALUES].row_mut(value)[0] += sign * slope;
         }
     }
 }
@@ -199,31 +207,19 @@ impl Model for XiangqiModel {
     }
 
     fn tensors(&self) -> Vec<Tensor> {
-        let by_input = |group: fn(Square) -> Square, rows: usize| {
-            let mut groups = vec![0; INPUTS];
-            let mut seen = Vec::new();
-            for (piece, square) in placements() {
-                let key = (piece, group(square));
-                let known = seen.iter().position(|&other| other == key);
-                groups[net::input(Side::First, piece, square)] = known.unwrap_or(seen.len());
-                seen.extend(known.is_none().then_some(key));
-            }
-            groups.truncate(rows);
-            groups
-        };
-        let anywhere = |_| Square::at(0);
-        let on_rank = |square: Square| Square::at(square.index() - usize::from(square.file()));
-        let on_either_wing = |square: Square| square.min(square.mirrored());
-        let kin =
-            |rows| [anywhere, on_rank, on_either_wing].map(|group| by_input(group, rows)).to_vec();
         let together = || vec![vec![0; BUCKETS]];
 
         let layer = |rows, width| Tensor { clip: CLIP, ..Tensor::new(rows, width) };
         let linear = |rows| Tensor { clip: LINEAR_CLIP, decay: 0.0, ..Tensor::new(rows, 1) };
         vec![
-            Tensor { initial: (-0.05, 0.05), groupings: kin(INPUTS), ..layer(INPUTS, self.width) },
-            Tensor { initial: (0.3, 0.3), decay: 0.0, ..layer(1, self.width) },
-            Tensor { rate: 2.0, groupings: kin(PLACES), ..linear(PLACES) },
+            Tensor {
+                initial: (-0.05, 0.05),
+                clip: ROW_CLIP,
+                groupings: kinships(INPUTS),
+                ..layer(INPUTS, self.width)
+            },
+            Tensor { initial: (0.3, 0.3), clip: ROW_CLIP, decay: 0.0, ..layer(1, self.width) },
+            Tensor { rate: 2.0, groupings: kinships(SIDE_INPUTS), ..linear(SIDE_INPUTS) },
             Tensor {
                 initial: (-0.1, 0.1),
                 groupings: together(),
@@ -235,14 +231,7 @@ impl Model for XiangqiModel {
 
     fn scratch(&self) -> Scratch {
         let lanes = Matrix::zeros(2, self.width);
-        Scratch {
-            pieces: [[0; 2]; 2 * SLOTS.len()],
-            count: 0,
-            movers: 0,
-            bucket: 0,
-            lanes,
-            slope: 0.0,
-        }
+        Scratch { inputs: ArrayVec::new(), bucket: 0, lanes, slope: 0.0 }
     }
 
     fn sample(&self, game: &Xiangqi, label: &Label<Move>) -> Option<Sample> {
@@ -268,7 +257,7 @@ impl Model for XiangqiModel {
         symmetry: u32,
         scratch: &mut Scratch,
     ) -> Verdict {
-        self.unpack(sample, symmetry % 2 == 1, scratch);
+        Self::unpack(sample, symmetry % 2 == 1, scratch);
         let logit = with_width!(self.logit(weights, scratch));
         let (loss, slope) = value_loss(logit, f32::from(sample.target) / f32::from(u16::MAX));
         scratch.slope = slope;
@@ -293,10 +282,44 @@ fn placements() -> impl Iterator<Item = (Piece, Square)> {
     everywhere.filter(|(piece, square)| piece.can_stand_on(*square))
 }
 
-/// A piece's entry among the values is its input in its owner's view.
+/// An input's entry among the values is its number in its owner's view.
 #[inline(always)]
-fn place_and_sign(inputs: Inputs, movers: bool) -> (usize, f32) {
-    (inputs[0].min(inputs[1]).into(), if movers { 1.0 } else { -1.0 })
+fn value_and_sign([reds, blacks]: Inputs) -> (usize, f32) {
+    (reds.min(blacks).into(), if reds < blacks { 1.0 } else { -1.0 })
+}
+
+/// Ways to group the first `count` inputs so that rare ones learn from their kin.
+///
+/// Places are grouped by piece, by rank, with their mirror images, and in two staggered sets of
+/// patches. Readings are grouped by gauge, and with their neighbours on its scale.
+fn kinships(count: usize) -> Vec<Vec<usize>> {
+    let mut keys = vec![Default::default(); INPUTS];
+    for (piece, square) in placements() {
+        let (rank, wing) = (usize::from(square.rank()), usize::from(square.file().abs_diff(4)));
+        let patch = |shift: usize| (rank + shift) / 2 * 5 + (wing + shift) / 2;
+        let groups = [0, rank, rank * 5 + wing, patch(0), patch(1)];
+        keys[net::input(Side::First, piece, square)] = groups.map(|group| (piece.index(), group));
+    }
+    for side in Side::BOTH {
+        let scales = Gauge::RANGES.into_iter().enumerate();
+        let readings =
+            scales.flat_map(|(gauge, range)| (0..range).map(move |value| (gauge, value)));
+        for (reading, (gauge, value)) in readings.enumerate() {
+            let family = Piece::COUNT + 2 * gauge + side.index();
+            let groups = [0, value / 4, (value + 2) / 4, value / 2, value.div_ceil(2)];
+            keys[net::reading_input(Side::First, side, reading)] =
+                groups.map(|group| (family, group));
+        }
+    }
+    let numbered = |way: usize| {
+        let mut numbers = HashMap::new();
+        let number = |keys: &[_; 5]| {
+            let next = numbers.len();
+            *numbers.entry(keys[way]).or_insert(next)
+        };
+        keys[..count].iter().map(number).collect()
+    };
+    (0..5).map(numbered).collect()
 }
 
 #[inline(always)]
@@ -371,8 +394,8 @@ mod tests {
     fn a_net_whose_sums_could_overflow_is_refused() {
         let model = XiangqiModel::of_width(256);
         let mut weights = random_weights(&model.tensors(), &mut Rng::with_seed(3));
-        weights[ROWS].values_mut().fill(CLIP);
-        weights[BIASES].values_mut().fill(CLIP);
+        weights[ROWS].values_mut().fill(ROW_CLIP);
+        weights[BIASES].values_mut().fill(ROW_CLIP);
         assert!(Net::load(&model.export(&weights)).is_ok());
         weights[OUTPUT].row_mut(5).fill(CLIP);
         assert!(matches!(Net::load(&model.export(&weights)), Err(NetError::Overflow(_))));

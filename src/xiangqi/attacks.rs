@@ -165,8 +165,8 @@ static KING_LINES: StepTable = {
     let mut table = step_table!(DIAGONAL, |_from, _to| true);
     let mut index = 0;
     while index < Square::COUNT {
-        let (file, rank) = ((HALF_FILE as u128) << (index % 9), 511 << (index / 9 * 9));
-        table[index].0 |= file | file << 45 | rank;
+        let square = Square::at(index);
+        table[index].0 |= Bitboard::file(square).0 | Bitboard::rank(square).0;
         index += 1;
     }
     table
@@ -220,6 +220,15 @@ pub fn horse_origins(to: Square, occupied: Bitboard) -> Bitboard {
 #[inline(always)]
 pub fn pawn(side: Side, from: Square) -> Bitboard {
     PAWN[side.index()][from.index()]
+}
+
+/// The points that any of `side`'s `pawns` attacks.
+#[inline(always)]
+pub fn pawns(side: Side, pawns: Bitboard) -> Bitboard {
+    const FILE_A: u128 = Bitboard::file(Square::at(0)).0;
+    let ahead = if side == Side::First { pawns.0 << 9 } else { pawns.0 >> 9 };
+    let crossed = (pawns & Bitboard::half(!side)).0;
+    Bitboard(ahead | (crossed & !FILE_A) >> 1 | crossed << 1 & !FILE_A) & Bitboard::ALL
 }
 
 /// The points from which a pawn of `side` attacks `to`.

@@ -11,6 +11,7 @@ pub struct Bitboard(pub u128);
 
 impl Bitboard {
     pub const EMPTY: Self = Self(0);
+    pub const ALL: Self = Self((1 << Square::COUNT) - 1);
 
     pub const fn of(square: Square) -> Self {
         Self(1 << square.index())
@@ -19,6 +20,20 @@ impl Bitboard {
     /// The five ranks on `side`'s bank of the river.
     pub const fn half(side: Side) -> Self {
         Self(((1 << 45) - 1) << (45 * side.index()))
+    }
+
+    pub const fn palace(side: Side) -> Self {
+        Self((0b11_1000 * (1 | 1 << 9 | 1 << 18)) << (63 * side.index()))
+    }
+
+    /// The file that `square` is on.
+    pub const fn file(square: Square) -> Self {
+        Self((Self::ALL.0 / 511) << square.file())
+    }
+
+    /// The rank that `square` is on.
+    pub const fn rank(square: Square) -> Self {
+        Self(511 << (9 * square.rank()))
     }
 
     pub const fn is_empty(self) -> bool {

@@ -21,6 +21,14 @@ pub struct Board {
 impl Board {
     /// A board with these pieces, which must include both kings.
     pub fn new(placement: &Placement) -> Self {
+        Self::with_pieces(
+            Square::all().zip(placement).filter_map(|(at, piece)| Some((at, (*piece)?))),
+        )
+    }
+
+    /// A board with these pieces, each on a point of its own, which must include both kings.
+    #[inline(always)]
+    pub fn with_pieces(pieces: impl Iterator<Item = (Square, Piece)>) -> Self {
         let mut board = Self {
             by_kind: [Bitboard::EMPTY; Kind::COUNT],
             by_side: BySide::default(),
@@ -28,14 +36,12 @@ impl Board {
             counts: BySide::default(),
             kings: BySide([Square::at(0); 2]),
         };
-        for (square, piece) in Square::all().zip(placement) {
-            if let Some(piece) = *piece {
-                board.put(piece, square);
-                if piece.kind == Kind::King {
-                    board.kings[piece.side] = square;
-                }
+        pieces.for_each(|(square, piece)| {
+            board.put(piece, square);
+            if piece.kind == Kind::King {
+                board.kings[piece.side] = square;
             }
-        }
+        });
         board
     }
 
@@ -231,7 +237,7 @@ impl Board {
             side,
             #[inline(always)]
             |piece, from| {
-                let targets = if zone.contains(from) { !Bitboard::EMPTY } else { zone };
+                let targets = if zone.contains(from) { Bitboard::ALL } else { zone };
                 for to in attacks::quiet_steps(piece, from, occupied) & targets {
                     visit(piece, Move::new(from, to));
                 }

@@ -1,5 +1,6 @@
 //! Xiangqi: the rules, the evaluation, the node function and the opening book.
 
+pub(crate) mod activity;
 mod attacks;
 mod bitboard;
 mod board;
@@ -24,6 +25,7 @@ mod square;
 
 use crate::game::Family;
 
+pub(crate) use board::Board;
 pub(crate) use book::{Book, BookBuilder};
 pub use game::Xiangqi;
 pub use moves::Move;

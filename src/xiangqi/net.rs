@@ -1,33 +1,39 @@
 //! The net: its inputs, its file and its kernels.
 //!
-//! Each side views the board as a set of inputs, one for each piece on its point. The inputs' rows
-//! are summed, clipped and squared, and weighed by an output layer that suits the material left.
-//! A linear term beside it keeps material right where the lanes saturate.
+//! Each side views the board as a set of inputs, one for each piece on its point, and one for each
+//! reading of [`activity`]. The inputs' rows are summed, clipped and squared, and weighed by an
+//! output layer that suits the material left. A linear term beside it keeps material right where
+//! the lanes saturate. The pieces' sums follow the moves; the readings are added afresh each time.
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use once_cell::sync::Lazy;
 
+use super::activity::{self, MOST_READINGS, READINGS};
 use super::board::Board;
 use super::{Kind, Piece, Square, Xiangqi};
 use crate::game::Side;
 use crate::search::{NetError, NetFormat, Score};
 use crate::simd::{LANES, Row, Scalar, Simd};
 
-/// The file holds the rows, their biases, the places' values, the output weights and the offsets.
+/// The file holds the rows, their biases, the inputs' values, the output weights and the offsets.
 pub const FORMAT: NetFormat = NetFormat { game: "xiangqi", layout: 1 };
 /// The lanes that a view may have.
 pub const WIDTHS: [usize; 4] = [32, 64, 128, 256];
 /// The pairs of a kind and a point that it can reach.
 pub const PLACES: usize = 346;
-pub const INPUTS: usize = 2 * PLACES;
+/// The inputs that are about one side: its places, then its readings.
+pub const SIDE_INPUTS: usize = PLACES + READINGS;
+pub const INPUTS: usize = 2 * SIDE_INPUTS;
 pub const BUCKETS: usize = 16;
 /// The integer that stands for 1 in a row.
 pub const ROW_SCALE: i16 = 255;
 /// The integer that stands for 1 in the output layer.
 pub const OUTPUT_SCALE: i16 = 64;
 
-const MOST_PIECES: i32 = 32;
+/// No position turns on more inputs.
+pub const MOST_INPUTS: usize = 32 + MOST_READINGS;
 
 static PLACE: [[u16; Square::SLOTS]; Piece::COUNT] = {
     let mut table = [[0; Square::SLOTS]; Piece::COUNT];
@@ -47,14 +53,20 @@ static PLACE: [[u16; Square::SLOTS]; Piece::COUNT] = {
 };
 
 #[inline(always)]
-fn place(piece: Piece, square: Square) -> usize {
+pub(super) fn place(piece: Piece, square: Square) -> usize {
     usize::from(PLACE[piece.index()][square.index()])
 }
 
 /// The input that a piece is to `viewer`, whose own pieces come first.
 #[inline(always)]
 pub fn input(viewer: Side, piece: Piece, square: Square) -> usize {
-    usize::from(piece.side != viewer) * PLACES + place(piece, square)
+    usize::from(piece.side != viewer) * SIDE_INPUTS + place(piece, square)
+}
+
+/// The input that a reading about `side` is to `viewer`.
+#[inline(always)]
+pub fn reading_input(viewer: Side, side: Side, reading: usize) -> usize {
+    usize::from(side != viewer) * SIDE_INPUTS + PLACES + reading
 }
 
 /// The output layer for these numbers of horses, chariots and cannons.
@@ -65,12 +77,12 @@ pub fn bucket(movers_majors: u8, others_majors: u8) -> usize {
 
 /// The width of a net with this many weights.
 pub fn width(weight_count: usize) -> Option<usize> {
-    let count = |width| (INPUTS + 1 + 2 * BUCKETS) * width + PLACES + BUCKETS;
+    let count = |width| (INPUTS + 1 + 2 * BUCKETS) * width + SIDE_INPUTS + BUCKETS;
     WIDTHS.into_iter().find(|&width| count(width) == weight_count)
 }
 
 /// A piece on a point.
-pub type Placed = (Piece, Square);
+type Placed = (Piece, Square);
 
 /// What one move does to the inputs.
 #[derive(Clone, Copy, Debug)]
@@ -81,12 +93,16 @@ pub struct Change {
     pub captured: Option<Piece>,
 }
 
+/// The inputs that a position's readings are to the mover and to the other side.
+type Readings = ArrayVec<[u16; 2], MOST_READINGS>;
+
 pub struct Net {
     /// The [`Row`]s in one view.
     span: usize,
     rows: Box<[Row]>,
     biases: Box<[Row]>,
-    values: Box<[i16]>,
+    /// The linear term of each input, for the viewer.
+    values: Box<[i32]>,
     output: Box<[Row]>,
     offsets: Box<[i16]>,
 }
@@ -98,12 +114,12 @@ impl Net {
         let width = width(weights.len()).ok_or(NetError::Layout(FORMAT.layout))?;
         let (rows, rest) = weights.split_at(INPUTS * width);
         let (biases, rest) = rest.split_at(width);
-        let (values, rest) = rest.split_at(PLACES);
+        let (values, rest) = rest.split_at(SIDE_INPUTS);
         let (output, offsets) = rest.split_at(BUCKETS * 2 * width);
 
         let size = |weight: &i16| i32::from(*weight).abs();
         let largest = |weights: &[i16]| weights.iter().map(size).max().unwrap_or(0);
-        if largest(biases) + MOST_PIECES * largest(rows) > i16::MAX.into() {
+        if largest(biases) + MOST_INPUTS as i32 * largest(rows) > i16::MAX.into() {
             return Err(NetError::Overflow("an accumulator"));
         }
         let ceiling = i32::from(ROW_SCALE);
@@ -119,7 +135,10 @@ impl Net {
             span: width / LANES,
             rows: aligned(rows),
             biases: aligned(biases),
-            values: values.into(),
+            values: [1, -1]
+                .iter()
+                .flat_map(|sign| values.iter().map(move |&v| sign * i32::from(v)))
+                .collect(),
             output: aligned(output),
             offsets: offsets.into(),
         })
@@ -195,20 +214,53 @@ impl Net {
         sums: &[Row],
         linear: i32,
     ) -> i32 {
-        const UNIT: i64 = ROW_SCALE as i64 * ROW_SCALE as i64 * OUTPUT_SCALE as i64;
+        let mut readings = Readings::new();
+        activity::for_each_reading(
+            board,
+            #[inline(always)]
+            |about, reading| {
+                readings
+                    .push([side, !side].map(|viewer| reading_input(viewer, about, reading) as u16));
+            },
+        );
         let bucket = bucket(board.majors(side), board.majors(!side));
-        let mut total = simd.zero_sums();
-        for (half, viewer) in [side, !side].into_iter().enumerate() {
-            let view = &sums[viewer.index() * self.span..][..self.span];
-            let weights = &self.output[(2 * bucket + half) * self.span..][..self.span];
-            for (sum, weights) in view.iter().zip(weights) {
-                let clipped = simd.clip(simd.load(sum), ROW_SCALE);
-                total = simd.dot(total, simd.mul(clipped, simd.load(weights)), clipped);
-            }
+        let points = match self.span {
+            1 => self.finish::<S, 1>(simd, side, sums, &readings, bucket),
+            2 => self.finish::<S, 2>(simd, side, sums, &readings, bucket),
+            4 => self.finish::<S, 4>(simd, side, sums, &readings, bucket),
+            _ => self.finish::<S, 8>(simd, side, sums, &readings, bucket),
+        };
+        points + if side == Side::First { linear } else { -linear }
+    }
+
+    /// Adds the readings to the sums, in registers, and applies the output layer.
+    #[inline(always)]
+    fn finish<S: Simd, const SPAN: usize>(
+        &self,
+        simd: S,
+        side: Side,
+        sums: &[Row],
+        readings: &Readings,
+        bucket: usize,
+    ) -> i32 {
+        const UNIT: i64 = ROW_SCALE as i64 * ROW_SCALE as i64 * OUTPUT_SCALE as i64;
+        let (rows, sums) = (self.rows.as_chunks::<SPAN>().0, sums.as_chunks::<SPAN>().0);
+        let mut views = [[simd.splat(0); SPAN]; 2];
+        add(simd, &mut views[0], &sums[side.index()]);
+        add(simd, &mut views[1], &sums[(!side).index()]);
+        let mut linear = i32::from(self.offsets[bucket]);
+        for &[movers, others] in readings {
+            add(simd, &mut views[0], &rows[usize::from(movers)]);
+            add(simd, &mut views[1], &rows[usize::from(others)]);
+            linear += self.values[usize::from(movers)];
         }
-        let points = (i64::from(simd.total(total)) * i64::from(Score::SCALE) / UNIT) as i32;
-        let linear = if side == Side::First { linear } else { -linear };
-        points + linear + i32::from(self.offsets[bucket])
+        let mut total = simd.zero_sums();
+        let output = &self.output[2 * SPAN * bucket..][..2 * SPAN];
+        for (&sum, weights) in views.as_flattened().iter().zip(output) {
+            let clipped = simd.clip(sum, ROW_SCALE);
+            total = simd.dot(total, simd.mul(clipped, simd.load(weights)), clipped);
+        }
+        linear + (i64::from(simd.total(total)) * i64::from(Score::SCALE) / UNIT) as i32
     }
 
     #[inline(always)]
@@ -218,7 +270,13 @@ impl Net {
 
     #[inline(always)]
     fn value(&self, (piece, square): Placed) -> i32 {
-        let value = i32::from(self.values[place(piece, square)]);
-        if piece.side == Side::First { value } else { -value }
+        self.values[input(Side::First, piece, square)]
+    }
+}
+
+#[inline(always)]
+fn add<S: Simd, const SPAN: usize>(simd: S, sums: &mut [S::Words; SPAN], rows: &[Row; SPAN]) {
+    for index in 0..SPAN {
+        sums[index] = simd.add(sums[index], simd.load(&rows[index]));
     }
 }

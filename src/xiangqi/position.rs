@@ -129,7 +129,7 @@ impl Position {
     pub fn legal_moves(&self) -> ArrayVec<Move, MOST_MOVES> {
         let mut moves = ArrayVec::new();
         self.board.for_each_capture(self.side, |mv| moves.push(mv));
-        self.board.for_each_quiet(self.side, !Bitboard::EMPTY, |_, mv| moves.push(mv));
+        self.board.for_each_quiet(self.side, Bitboard::ALL, |_, mv| moves.push(mv));
         moves.retain(|mv| self.is_legal(*mv));
         moves
     }

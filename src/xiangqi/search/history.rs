@@ -4,7 +4,6 @@ use bytemuck::Zeroable;
 
 use super::tuning::{BONUS_BASE, BONUS_PER_DEPTH, LARGEST_BONUS};
 use super::tuning::{CORRECTION_LIMIT, CORRECTION_PER_POINT};
-use crate::game::Side;
 use crate::search::History;
 use crate::xiangqi::board::Board;
 use crate::xiangqi::position::Position;
@@ -20,11 +19,11 @@ pub struct Cue(u16);
 
 impl Cue {
     /// A pass, or no move at all.
-    pub const NONE: Self = Self(net::INPUTS as u16);
+    pub const NONE: Self = Self(2 * net::PLACES as u16);
 
     #[inline(always)]
     pub fn new(piece: Piece, to: Square) -> Self {
-        Self(net::input(Side::First, piece, to) as u16)
+        Self((piece.side.index() * net::PLACES + net::place(piece, to)) as u16)
     }
 }
 
@@ -34,7 +33,7 @@ pub type Cues = [Cue; 2];
 #[derive(Zeroable)]
 pub struct Histories {
     quiet: [[[History; Square::SLOTS]; Square::SLOTS]; 2],
-    continuation: [ByPieceAndTarget<History>; net::INPUTS + 1],
+    continuation: [ByPieceAndTarget<History>; 2 * net::PLACES + 1],
     capture: ByPieceAndTarget<[History; Kind::COUNT]>,
     /// For each group of pieces, by its key, and then by the side to move.
     correction: [[[History<CORRECTION_LIMIT>; 2]; CORRECTION_SLOTS]; 4],

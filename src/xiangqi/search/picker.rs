@@ -161,7 +161,7 @@ impl Picker {
         let score = histories.quiet_scorer(self.cues);
         // A quiet answer to a check moves the king, or enters or leaves a point in line with both.
         let king = board.king(side);
-        let mut zone = !Bitboard::EMPTY;
+        let mut zone = Bitboard::ALL;
         if position.in_check() {
             for checker in board.checkers(side, king, board.occupied()) & board.side(!side) {
                 zone &= attacks::king_lines(king) & attacks::king_lines(checker);
