@@ -83,6 +83,7 @@ impl<G: Searchable + Solvable> Searcher<G> {
             plies: limits.depth,
             nodes: limits.nodes,
             deadline: limits.move_time.and_then(|time| Instant::now().checked_add(time)),
+            spare_nodes: 0,
         };
         let mut solving = Solving { searcher: self, game, allowance, nodes: 0 };
         let proof = match game.outcome() {
@@ -158,9 +159,11 @@ impl<G: Searchable + Solvable> Solving<'_, G> {
         let now = Instant::now();
         let nodes_left = self.allowance.nodes.unwrap_or(u64::MAX).saturating_sub(self.nodes);
         let time = |deadline: Instant| now + deadline.saturating_duration_since(now) / total * part;
+        let nodes = most_nodes.min(nodes_left / u64::from(total) * u64::from(part));
         Allowance {
             plies: self.allowance.plies,
-            nodes: Some(most_nodes.min(nodes_left / u64::from(total) * u64::from(part))),
+            nodes: Some(nodes),
+            spare_nodes: nodes_left - nodes,
             deadline: self.allowance.deadline.map(time),
         }
     }

@@ -31,6 +31,8 @@ pub struct Allowance {
     pub plies: Option<u32>,
     pub nodes: Option<u64>,
     pub deadline: Option<Instant>,
+    /// The nodes that may go into shortening a win beyond `nodes`, once one is found.
+    pub spare_nodes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,7 +90,10 @@ impl Prover {
         };
         let largest = self.allowance.plies.map_or(u32::MAX, |plies| plies.div_ceil(2));
         let proof = match search.deepen(largest.min(LARGEST_BUDGET.into()) as u16) {
-            Value::Win(_) => search.shortest_line().map_or(Proof::Unknown, Proof::Win),
+            Value::Win(_) => {
+                search.node_limit = search.node_limit.saturating_add(self.allowance.spare_nodes);
+                search.shortest_line().map_or(Proof::Unknown, Proof::Win)
+            }
             Value::Holds => Proof::Unknown,
             Value::Refuted => Proof::Refuted,
         };
@@ -326,7 +331,8 @@ impl<S: Siege> Search<S> {
         let mut line = Vec::new();
         loop {
             let known = self.table.get(self.siege.key());
-            if known.win? == 0 {
+            if known.win? <= 1 {
+                line.extend(S::Move::from_bits(known.mv));
                 return Some(line);
             }
             let attacker_to_move = line.len() % 2 == 0;
