@@ -43,11 +43,12 @@ fn read_line(line: &str, hint: Option<Variant>) -> Result<Record, PositionError>
 /// Reads a position text, or bare moves from the start.
 fn read_as(variant: Variant, line: &str) -> Result<Record, PositionError> {
     with_game!(variant, G => {
-        let game = if begins_with_move::<G>(variant, line) {
-            let mut game = G::start(variant);
-            game.play_all(line.split_whitespace()).map(|()| game)
-        } else {
-            G::parse(variant, line)
+        let game = match G::parse(variant, line) {
+            Err(PositionError::Setup(_)) if begins_with_move::<G>(variant, line) => {
+                let mut game = G::start(variant);
+                game.play_all(line.split_whitespace()).map(|()| game)
+            }
+            parsed => parsed,
         };
         game.map(|game| Record::from_game(&game))
     })

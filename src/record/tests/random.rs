@@ -37,6 +37,7 @@ pub const AWKWARD: &[&str] = &[
     "$1",
     "===",
     "<b>&",
+    ",",
 ];
 /// Text that the formats without escapes can hold, and GBK too.
 pub const PLAIN: &[&str] = &["好棋", "胡荣华", "x", "7", "!"];

@@ -54,7 +54,8 @@ fn the_other_spellings_are_read() {
         ("startpos", "h2e2", "c2.5 Ｃ２＝５ 砲2平5 包二平五 Che2 Ch2e2 H2e2 炮二平五!?"),
         ("startpos", "h0g2", "N2+3 傌二進三 Hg2 Ng2 H0g2"),
         ("startpos", "b2b9", "Cxb9 Cbxb9+"),
-        (TWINS, "b5b4", "+C-1 C8-1 C5b4"),
+        (TWINS, "b5b4", "+C-1 C5b4"),
+        (TWINS, "b5b9", "C8+4"),
         (TWINS, "b3e3", "-C.5 後炮平五"),
         (TWINS, "d2e1", "前仕退五"),
         (THREE_ON_A_FILE, "d6e6", "P..5 二兵平五 中六平五 de6 e6"),
@@ -89,7 +90,7 @@ fn a_refusal_says_why() {
 #[test]
 fn every_legal_move_reads_back_in_every_notation() {
     let mut rng = fastrand::Rng::with_seed(1);
-    let crowds = [TWO_DOUBLED_FILES, BLACK_CROWD, "5k3/3P5/3P5/3P5/3P5/3P5/9/9/9/4K4 w"];
+    let crowds = [TWO_DOUBLED_FILES, BLACK_CROWD, "5k3/2P6/2P6/2P6/2P6/2P6/9/9/9/4K4 w"];
     for setup in ["startpos", TWINS].into_iter().chain(crowds).cycle().take(60) {
         let mut game = position(setup);
         for _ in 0..80 {
