@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 
 use super::files::{cannot_write, check_output, count, is_dash, name, read_records, tell};
-use super::{UsageError, game_args};
+use super::UsageError;
+use super::game_args::OptionalGameArgs;
 use crate::game::Variant;
 use crate::record::{Dropped, Format, Notation};
 
@@ -25,12 +26,8 @@ pub struct Args {
     /// How PGN writes xiangqi moves [default: iccs]
     #[arg(long, ignore_case = true)]
     notation: Option<Notation>,
-    /// The game or rule of the records that name none
-    #[arg(long)]
-    game: Option<String>,
-    /// The board size of the records that give none
-    #[arg(long, requires = "game")]
-    size: Option<u8>,
+    #[command(flatten)]
+    game: OptionalGameArgs,
     /// Write all the games to this file, and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -53,11 +50,9 @@ enum Target {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let hint =
-            self.game.as_ref().map(|game| game_args::variant(game, self.size)).transpose()?;
         let mut conversion = Conversion {
             format: self.format()?,
-            hint,
+            hint: self.game.variant()?,
             output: self.output()?,
             written: 0,
             failures: 0,

@@ -198,6 +198,11 @@ impl<'a> Iterator for Lexer<'a> {
                     self.depth = self.depth.saturating_sub(1);
                     Some(Token::Close)
                 }
+                // The dots that stand for a move left out may touch the reply.
+                _ if is_dot(first) => {
+                    self.rest = self.rest.trim_start_matches(is_dot);
+                    None
+                }
                 ';' | '%' => Some(Token::Comment(&self.take(self.line().len())[1..])),
                 _ => match strip_move_number(self.rest) {
                     Some("") => {

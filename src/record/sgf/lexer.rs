@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use crate::game::excerpt;
+use crate::game::{MAX_MOVES, excerpt};
 use crate::record::error::Problem;
-use crate::record::text;
+use crate::record::{MAX_DEPTH, text};
 
 /// Decodes a file. One that is not Unicode is taken at its word if it names its encoding.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -139,7 +139,8 @@ impl<'a> Iterator for Lexer<'a> {
             Err(Problem::Truncated("before its closing bracket"))
         } else if self.eat('(') {
             self.depth += 1;
-            Ok(Token::Open)
+            // The main line opens a bracket at each of its forks too.
+            if self.depth > MAX_MOVES + MAX_DEPTH { Err(Problem::TooDeep) } else { Ok(Token::Open) }
         } else {
             let problem = Problem::Malformed(format!("unexpected text: {}", excerpt(self.rest)));
             if self.eat('[') {

@@ -4,12 +4,12 @@ use std::iter;
 
 use super::lexer::{Lexer, Node, Token, unescape};
 use super::{COLOURS, TAGS};
-use crate::game::{Game, MAX_MOVES, MoveError, Side, Variant, excerpt};
+use crate::game::{Game, MoveError, Side, Variant, excerpt};
 use crate::gomoku::{Gomoku, Point};
 use crate::record::builder::{Builder, Numbering};
 use crate::record::error::Problem;
 use crate::record::game::Verdict;
-use crate::record::{MAX_DEPTH, Record, stones};
+use crate::record::{Record, stones};
 
 /// The largest board on which `tt` is a pass and not a point.
 const LARGEST_WITH_TT_PASS: u8 = 19;
@@ -28,8 +28,6 @@ fn read_game(lexer: &mut Lexer, hint: Option<Variant>) -> Result<Record, Problem
     let mut has_moved = false;
     for token in lexer {
         match token? {
-            // The main line opens a bracket at each of its forks too.
-            Token::Open if forks.len() > MAX_MOVES + MAX_DEPTH => return Err(Problem::TooDeep),
             Token::Open => forks.push(builder.cursor()),
             Token::Close => forks.pop().into_iter().for_each(|fork| builder.go_to(fork)),
             Token::Node(node) => {
