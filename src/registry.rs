@@ -7,6 +7,7 @@ macro_rules! list_games {
     ($($then:ident)::+ ! ($($arguments:tt)*)) => {
         $($then)::+! {
             $($arguments)*;
+            $crate::gomoku::Gomoku,
             $crate::xiangqi::Xiangqi,
             $crate::jiaqi::Jiaqi,
         }

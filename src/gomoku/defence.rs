@@ -6,6 +6,7 @@ use super::board::Board;
 use super::pattern::Pattern;
 use super::point::Point;
 use super::threat::Threat;
+use super::vicinity::{Points, Vicinity};
 
 /// A point, and the empty points within reach of it.
 pub type Answers = ArrayVec<Point, 41>;
@@ -34,6 +35,28 @@ impl Board {
     pub fn parries(&self) -> Option<Answers> {
         let threatened = self.tally(!self.to_move()).reaches(Threat::Unstoppable);
         if threatened { self.answers(Threat::Unstoppable) } else { None }
+    }
+
+    /// Whether there is neither a five to make or block, nor an unstoppable four to make.
+    pub fn needs_judgement(&self) -> bool {
+        let mover = self.to_move();
+        self.stone_count() > 0
+            && !self.tally(mover).reaches(Threat::Unstoppable)
+            && !self.tally(!mover).reaches(Threat::Five)
+    }
+
+    /// Lists the moves worth trying when there is no four to block, fouls included, and says
+    /// whether all others are known to lose.
+    #[inline]
+    pub fn list_choices(&self, vicinity: &Vicinity, points: &mut Points) -> bool {
+        let mover = self.to_move();
+        let Some(parries) = self.parries() else {
+            vicinity.list(self, points);
+            return false;
+        };
+        points.extend(parries.into_iter().filter(|&point| self.threat(point, mover) < Threat::Four));
+        self.threat_points(mover, Threat::Four).for_each(|four| points.push(four));
+        true
     }
 
     /// The moves that bring all the other side's threats below `threat`, if it has any so high.

@@ -1,21 +1,24 @@
 //! Gomoku: freestyle, standard, renju and caro, on boards of 5 to 22 lines.
 
-mod board;
+pub(crate) mod board;
 mod defence;
 mod diagram;
 mod foul;
 mod game;
 pub(crate) mod negotiation;
+pub(crate) mod net;
 mod pattern;
-mod point;
+pub(crate) mod point;
 #[cfg(test)]
 mod reference;
 pub(crate) mod rif;
 mod rule;
+mod search;
 mod setup;
 mod solve;
 mod swap2;
 mod threat;
+pub(crate) mod vicinity;
 pub(crate) mod window;
 
 pub use foul::Foul;

@@ -3,6 +3,7 @@
 mod checkpoint;
 mod corpus;
 mod data;
+mod gomoku;
 mod model;
 mod optimiser;
 mod played;
@@ -44,6 +45,7 @@ impl Training<'_> {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, TrainingError> {
         match variant.family().name {
+            "gomoku" => self.run_model::<gomoku::GomokuModel>(progress),
             "xiangqi" => self.run_model::<xiangqi::XiangqiModel>(progress),
             game => Err(TrainingError::NoModel(game)),
         }

@@ -1,0 +1,123 @@
+//! Runs the net on the board of a search.
+//!
+//! The only state is the pooled value lanes after each stone. They are brought up to date from the
+//! board's own record of changes, and only for the side whose value is asked for.
+
+use std::sync::Arc;
+
+use super::{Head, Net, POLICY_SCALE, ROW_SCALE, Rows, UNIT, WEIGHT_SCALE, role};
+use crate::game::BySide;
+use crate::gomoku::Point;
+use crate::gomoku::board::Board;
+use crate::gomoku::point::MAX_SIZE;
+use crate::search::Score;
+use crate::simd::{InstructionSet, LANES, Row, Simd, dispatch};
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Pool([i32; LANES]);
+
+pub struct Evaluator {
+    net: Arc<Net>,
+    instructions: InstructionSet,
+    /// By the number of stones on the board.
+    pools: BySide<Box<[Pool]>>,
+    /// The most stones for which each side's pool is that of the board.
+    valid: BySide<usize>,
+}
+
+impl Evaluator {
+    pub fn new(net: Arc<Net>, instructions: InstructionSet) -> Self {
+        let pools = BySide::from_fn(|_| vec![Pool([0; LANES]); usize::from(MAX_SIZE).pow(2) + 1].into());
+        Self { net, instructions, pools, valid: BySide::default() }
+    }
+
+    /// Notes that only the first `stones` stones of the board are still what they were.
+    #[inline]
+    pub fn keep(&mut self, stones: usize) {
+        self.valid = BySide::from_fn(|side| self.valid[side].min(stones));
+    }
+
+    /// The position's worth to the side to move.
+    pub fn value(&mut self, board: &Board) -> Score {
+        let sum = dispatch!(self.instructions, simd => {
+            let first = self.first_layer(simd, board);
+            let head = self.head(board);
+            let second = simd.load(&head.second.apply(simd, &first, 0));
+            head.bias + simd.total(simd.dot(simd.zero_sums(), second, simd.load(&head.output)))
+        });
+        Score::estimate(sum / WEIGHT_SCALE * Score::SCALE / UNIT)
+    }
+
+    /// Tells `rate` the promise of each of the points, in units of [`POLICY_SCALE`].
+    #[inline(always)]
+    pub fn policy(&mut self, board: &Board, points: &[Point], mut rate: impl FnMut(Point, i32)) {
+        dispatch!(self.instructions, simd => {
+            let first = self.first_layer(simd, board);
+            let weights = simd.load(&self.head(board).policy.apply(simd, &first, i16::MIN));
+            let rows = &self.net.views[board.to_move()].policy;
+            for &point in points {
+                let lanes = activate(simd, sum(simd, rows, board.shapes(point)));
+                let promise = simd.total(simd.dot(simd.zero_sums(), lanes, weights));
+                rate(point, promise >> (UNIT * UNIT / POLICY_SCALE).ilog2());
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn head(&self, board: &Board) -> &Head {
+        &self.net.heads[role(board.rule(), board.to_move())]
+    }
+
+    #[inline(always)]
+    fn first_layer<S: Simd>(&mut self, simd: S, board: &Board) -> Row {
+        let (side, stones) = (board.to_move(), board.stone_count());
+        let (pools, rows) = (&mut self.pools[side], &self.net.views[side].value);
+        for number in self.valid[side].min(stones)..stones {
+            let (mut pool, gain) = (pools[number], gain_by(simd, rows, board, number));
+            for (lane, gain) in pool.0.iter_mut().zip(gain.0) {
+                *lane += i32::from(gain);
+            }
+            pools[number + 1] = pool;
+        }
+        self.valid[side] = stones;
+        let mut inputs = Row::default();
+        for (input, lane) in inputs.0.iter_mut().zip(pools[stones].0) {
+            *input = lane.min(i16::MAX.into()) as i16;
+        }
+        self.head(board).first.apply(simd, &inputs, 0)
+    }
+}
+
+/// What a stone added to the pool. It changed at most 33 points by at most [`UNIT`], which fits.
+#[inline(always)]
+fn gain_by<S: Simd>(simd: S, rows: &Rows, board: &Board, number: usize) -> Row {
+    let taken = activate(simd, sum(simd, rows, board.shapes(board.placed(number))));
+    let mut gain = simd.sub(simd.splat(0), taken);
+    for change in board.changes_by(number) {
+        let before = sum(simd, rows, change.shapes);
+        let old = row(simd, rows, change.shapes[usize::from(change.direction) % 4]);
+        let after = simd.add(simd.sub(before, old), row(simd, rows, change.new_shape));
+        gain = simd.add(gain, simd.sub(activate(simd, after), activate(simd, before)));
+    }
+    simd.store(gain)
+}
+
+#[inline(always)]
+fn row<S: Simd>(simd: S, rows: &Rows, shape: u16) -> S::Words {
+    simd.load(&rows[usize::from(shape) % rows.len()])
+}
+
+#[inline(always)]
+fn sum<S: Simd>(simd: S, rows: &Rows, [a, b, c, d]: [u16; 4]) -> S::Words {
+    let straight = simd.add(row(simd, rows, a), row(simd, rows, b));
+    simd.add(straight, simd.add(row(simd, rows, c), row(simd, rows, d)))
+}
+
+/// Limits the lanes to between 0 and 1, and squares them.
+#[inline(always)]
+fn activate<S: Simd>(simd: S, lanes: S::Words) -> S::Words {
+    const _: () = assert!((ROW_SCALE as i32).pow(2) >> 15 == UNIT);
+    let clipped = simd.clip(lanes, ROW_SCALE);
+    simd.mul_scaled(clipped, clipped)
+}

@@ -1,0 +1,52 @@
+//! A fully connected layer with a row of inputs and a row of outputs.
+
+use std::array::from_fn;
+
+use super::{LAYER_WEIGHTS, UNIT, WEIGHT_SCALE};
+use crate::search::NetError;
+use crate::simd::{LANES, Row, Simd};
+
+const HALF: usize = LANES / 2;
+
+pub struct Layer {
+    /// For each pair of inputs and each half of the outputs, the two weights of each output.
+    weights: [[Row; 2]; HALF],
+    biases: [[i32; HALF]; 2],
+}
+
+impl Layer {
+    pub fn new(weights: &[i16; LAYER_WEIGHTS]) -> Result<Self, NetError> {
+        let weight = |input: usize, output: usize| weights[input * LANES + output];
+        let mut biases = [[0; HALF]; 2];
+        for (output, bias) in biases.as_flattened_mut().iter_mut().enumerate() {
+            *bias = checked_bias((0..LANES).map(|input| weight(input, output)), weight(LANES, output))?;
+        }
+        let row = |pair, half| Row(from_fn(|lane| weight(2 * pair + lane % 2, half * HALF + lane / 2)));
+        Ok(Self { weights: from_fn(|pair| from_fn(|half| row(pair, half))), biases })
+    }
+
+    /// The outputs for inputs that are not negative, each held between `floor` and the largest lane.
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, simd: S, inputs: &Row, floor: i16) -> Row {
+        let (mut low, mut high) = (simd.load_sums(&self.biases[0]), simd.load_sums(&self.biases[1]));
+        for (&pair, weights) in inputs.0.as_chunks().0.iter().zip(&self.weights) {
+            let pair = simd.splat_pair(pair);
+            low = simd.dot(low, pair, simd.load(&weights[0]));
+            high = simd.dot(high, pair, simd.load(&weights[1]));
+        }
+        let sums = [simd.store_sums(low), simd.store_sums(high)];
+        let mut outputs = Row::default();
+        for (output, sum) in outputs.0.iter_mut().zip(sums.as_flattened()) {
+            *output = (sum >> WEIGHT_SCALE.ilog2()).clamp(floor.into(), i16::MAX.into()) as i16;
+        }
+        outputs
+    }
+}
+
+/// The start of an output's sum, with the half that rounds it, if no inputs can overflow that sum.
+pub fn checked_bias(weights: impl Iterator<Item = i16>, bias: i16) -> Result<i32, NetError> {
+    let start = i32::from(bias) * UNIT + WEIGHT_SCALE / 2;
+    let largest: i64 = weights.map(|weight| i64::from(weight).abs() * i64::from(i16::MAX)).sum();
+    let fits = largest + i64::from(start.abs()) <= i64::from(i32::MAX);
+    fits.then_some(start).ok_or(NetError::Overflow("the sum of a layer"))
+}

@@ -1,0 +1,188 @@
+//! Gomoku's side of the search: one thread's state, and the root as the shared driver sees it.
+//!
+//! A forced score is a proof. No move is pruned while all tried so far lose, and a loss is
+//! claimed only once every move has been tried or is known to leave a threat standing.
+
+mod node;
+mod picker;
+mod selectivity;
+mod tactics;
+mod tuning;
+
+use std::sync::Arc;
+
+use super::board::Board;
+use super::net::{Evaluator, Net};
+use super::point::CELLS;
+use super::threat::Threat;
+use super::vicinity::{Points, Vicinity};
+use super::{Gomoku, Point, Rule};
+use crate::game::{BySide, Game};
+use crate::search::{Context, History, MAX_PLY, NetError, NonPv, Pv, Score, Searchable, Worker};
+use crate::simd::InstructionSet;
+use node::Task;
+
+/// Stands for the evaluation of a position with a four to block, which has none.
+const NO_EVAL: Score = Score(-Score::INFINITE.0);
+
+/// The score of a position in which every move near the stones loses. The far ones seldom help,
+/// so they are tried only when the window asks for a proof.
+const ALL_BUT_LOST: Score = Score(-25_000);
+
+const HISTORY_LIMIT: i32 = 16_384;
+
+/// What the search keeps about one ply of its path.
+#[derive(Clone, Copy)]
+struct Frame {
+    vicinity: Vicinity,
+    eval: Score,
+    /// The last move that failed high among this ply's siblings.
+    killer: Option<Point>,
+}
+
+pub struct Search {
+    board: Board,
+    evaluator: Evaluator,
+    history: Box<BySide<[History<HISTORY_LIMIT>; CELLS]>>,
+    frames: Box<[Frame]>,
+}
+
+impl Search {
+    #[inline]
+    fn make(&mut self, context: &mut Context, ply: usize, point: Point) {
+        context.table.prefetch(self.board.key_after(point));
+        self.frames[ply + 1].vicinity = self.frames[ply].vicinity;
+        self.frames[ply + 1].vicinity.add(point);
+        self.evaluator.keep(self.board.stone_count());
+        self.board.place(point);
+        context.count_node();
+    }
+
+    /// Whether the side to move must block a five.
+    #[inline]
+    fn faces_four(&self) -> bool {
+        self.board.tally(!self.board.to_move()).reaches(Threat::Five)
+    }
+
+    /// Ever wider sets of root moves, of which the first that is large enough gets searched.
+    fn root_choices(&self) -> [Points; 4] {
+        let (board, mover) = (&self.board, self.board.to_move());
+        let fives = board.threat_points(mover, Threat::Five).collect();
+        let mut sensible = Points::new();
+        if self.faces_four() {
+            sensible.extend(board.blocks());
+            // With no way out, blocking one five at least looks like a defence.
+            if sensible.is_empty() {
+                sensible.extend(board.threat_points(!mover, Threat::Five));
+            }
+        } else if board.stone_count() == 0 {
+            sensible.extend(Point::new(board.size() / 2, board.size() / 2));
+        } else {
+            board.list_choices(&self.frames[0].vicinity, &mut sensible);
+        }
+        let mut near = Points::new();
+        self.frames[0].vicinity.list(board, &mut near);
+        [fives, sensible, near, board.vacant_points().collect()]
+    }
+}
+
+impl Worker<Gomoku> for Search {
+    type Net = Net;
+
+    const ASPIRATION: i32 = tuning::ASPIRATION;
+
+    fn load_net(bytes: &[u8]) -> Result<Net, NetError> {
+        Net::load(bytes)
+    }
+
+    fn new(net: Option<Arc<Net>>) -> Self {
+        let frame = Frame { vicinity: Vicinity::default(), eval: NO_EVAL, killer: None };
+        Self {
+            board: Board::new(Rule::Freestyle, Gomoku::FAMILY.default_size),
+            evaluator: Evaluator::new(net.unwrap_or_else(Net::built_in), InstructionSet::best()),
+            history: Box::new(BySide([[History::default(); CELLS]; 2])),
+            frames: vec![frame; MAX_PLY + 2].into(),
+        }
+    }
+
+    fn set_root(&mut self, game: &Gomoku, wanted: usize) -> Vec<Point> {
+        self.board.clone_from(game.board());
+        self.evaluator.keep(0);
+        self.frames[0].vicinity = Vicinity::of(&self.board);
+        self.frames[0].eval = self.evaluator.value(&self.board);
+        if game.outcome().is_some() {
+            return Vec::new();
+        }
+        let mut choices = self.root_choices();
+        for points in &mut choices {
+            points.retain(|point| !self.board.is_foul(*point));
+        }
+        let [narrow @ .., all] = choices;
+        let mut points = narrow.into_iter().find(|points| points.len() >= wanted.max(1)).unwrap_or(all);
+        if points.is_empty() {
+            // Black has only fouls left, and no way to pass.
+            points.extend(self.board.vacant_points());
+        }
+        let mut rated = Vec::with_capacity(points.len());
+        self.evaluator.policy(&self.board, &points, |point, promise| rated.push((-promise, point)));
+        rated.sort_unstable();
+        rated.into_iter().map(|(_, point)| point).collect()
+    }
+
+    fn evaluate_root(&mut self) -> Score {
+        self.frames[0].eval
+    }
+
+    fn search_root_move(
+        &mut self,
+        context: &mut Context,
+        point: Point,
+        index: usize,
+        depth: i32,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        if self.board.threat(point, self.board.to_move()) == Threat::Five {
+            context.count_node();
+            return Score::win_in(1);
+        } else if self.board.is_foul(point) {
+            return Score::loss_in(1);
+        }
+        let reduction = selectivity::root_reduction(depth, index);
+        self.make(context, 0, point);
+        let child = |depth, beta: Score| Task::new(1, depth, -beta, -alpha);
+        let mut score = alpha + 1;
+        if index > 0 {
+            let probe = |depth| Task { expects_cut: true, ..child(depth, alpha + 1) };
+            score = -self.search::<NonPv>(context, probe(depth - 1 - reduction));
+            if score > alpha && reduction > 0 {
+                score = -self.search::<NonPv>(context, probe(depth - 1));
+            }
+        }
+        if score > alpha {
+            score = -self.search::<Pv>(context, child(depth - 1, beta));
+        }
+        self.board.undo();
+        score
+    }
+}
+
+impl Searchable for Gomoku {
+    type Worker = Search;
+
+    const BENCH: &'static [(&'static str, u8, &'static str, u32)] = &[
+        ("freestyle", 15, "c3e4d6f7", 14),
+        ("freestyle", 15, "h8i9h10h9g9i7i11f8", 14),
+        ("freestyle", 20, "b10d11e9e12c13", 14),
+        ("standard", 15, "m3k4l6j6k8", 14),
+        ("renju", 15, "h8h7h6h9i10", 14),
+        ("renju", 15, "h8i7f10g9i9", 14),
+        ("caro", 15, "h8i9j8i8i7", 14),
+    ];
+
+    fn moves_to_plan_for(&self) -> u32 {
+        // Most games are settled within twenty moves, and long ones tend to be dead draws.
+        let vacant = u32::from(self.variant().size()).pow(2) - self.board().stone_count() as u32;
+        vacant.div_ceil(2).clamp(1, 18)
+    }
+}

@@ -1,0 +1,163 @@
+//! What is settled without evaluation: wins that the threats show at once, and continuous fours.
+
+use arrayvec::ArrayVec;
+
+use super::{Search, tuning};
+use crate::gomoku::Point;
+use crate::gomoku::board::Board;
+use crate::gomoku::threat::Threat;
+use crate::gomoku::vicinity::Points;
+use crate::search::{Context, MAX_PLY, NodeKind, Score};
+
+/// The plies that the side to move needs to win, if its threats alone show that it does, and the
+/// threat to make. The other side must have no five to make.
+#[inline]
+pub fn sure_win(board: &Board) -> Option<(usize, Threat)> {
+    let mover = board.to_move();
+    let (ours, theirs) = (board.tally(mover), board.tally(!mover));
+    if !ours.reaches(Threat::DoubleThree) {
+        return None;
+    }
+    if board.rule().can_foul(mover) {
+        // Black's threes may be false, or turn false with the next stone.
+        let mut fours = board.threat_points(mover, Threat::Unstoppable);
+        return fours.any(|point| !board.is_foul(point)).then_some((3, Threat::Unstoppable));
+    }
+    if ours.reaches(Threat::Unstoppable) {
+        return Some((3, Threat::Unstoppable));
+    }
+    // One stone cannot stop two lines, and without a four the other side gets only one.
+    let double = [Threat::FourThree, Threat::DoubleThree].into_iter().find(|&t| ours.count(t) > 0);
+    double.filter(|_| !theirs.reaches(Threat::Four)).map(|threat| (5, threat))
+}
+
+impl Search {
+    /// The score of a position that needs no search.
+    #[inline]
+    pub(super) fn settled<N: NodeKind>(&self, context: &mut Context, ply: usize) -> Option<Score> {
+        let (board, mover) = (&self.board, self.board.to_move());
+        let (plies, threat) = if board.tally(mover).reaches(Threat::Five) {
+            (1, Threat::Five)
+        } else if self.faces_four() {
+            return None;
+        } else if board.is_full() {
+            return Some(Score::DRAW);
+        } else {
+            sure_win(board)?
+        };
+        if N::PV {
+            let fits = |&point: &Point| board.threat(point, mover) == threat && !board.is_foul(point);
+            if let Some(point) = board.threat_points(mover, threat).find(fits) {
+                context.begin_line(ply + 1);
+                context.extend_line(ply, point);
+            }
+        }
+        Some(Score::win_in(ply + plies))
+    }
+
+    /// A win by continuous fours and its first move, for a side that has no four to block.
+    ///
+    /// It is quick rather than complete: each four must build on the one before.
+    #[inline]
+    pub(super) fn win_by_fours<N: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        ply: usize,
+    ) -> Option<(Score, Point)> {
+        let (mover, least) = (self.board.to_move(), self.least_useful_four());
+        if !self.board.tally(mover).reaches(least) {
+            return None;
+        }
+        let mut fours = Points::new();
+        self.board.threat_points(mover, least).for_each(|point| fours.push(point));
+        let mut budget = tuning::FOURS_BUDGET;
+        self.try_fours::<N>(context, ply, &fours, &mut budget)
+    }
+
+    /// A bare four leads nowhere, unless its block can be a foul.
+    #[inline]
+    fn least_useful_four(&self) -> Threat {
+        if self.board.rule().can_foul(!self.board.to_move()) { Threat::Four } else { Threat::FourPlus }
+    }
+
+    fn try_fours<N: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        ply: usize,
+        fours: &[Point],
+        budget: &mut i32,
+    ) -> Option<(Score, Point)> {
+        for &four in fours {
+            if *budget == 0 || ply + 2 >= MAX_PLY {
+                break;
+            } else if self.board.is_foul(four) {
+                continue;
+            }
+            *budget -= 1;
+            self.board.place(four);
+            context.count_node();
+            let score = self.win_after_blocks::<N>(context, ply + 1, budget);
+            self.board.undo();
+            if let Some(score) = score {
+                if N::PV {
+                    context.extend_line(ply, four);
+                }
+                return Some((score, four));
+            }
+        }
+        None
+    }
+
+    /// The attacker's slowest win after the blocks of its four, if it wins after all of them.
+    fn win_after_blocks<N: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        ply: usize,
+        budget: &mut i32,
+    ) -> Option<Score> {
+        let mut slowest = Score::win_in(ply + 2);
+        if N::PV {
+            context.begin_line(ply);
+        }
+        for block in self.board.blocks() {
+            if self.board.is_foul(block) {
+                continue;
+            }
+            self.board.place(block);
+            context.count_node();
+            let score = self.continue_fours::<N>(context, ply + 1, budget);
+            self.board.undo();
+            if score? < slowest {
+                slowest = score?;
+                if N::PV {
+                    context.extend_line(ply, block);
+                }
+            }
+        }
+        Some(slowest)
+    }
+
+    #[inline]
+    fn continue_fours<N: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        ply: usize,
+        budget: &mut i32,
+    ) -> Option<Score> {
+        if N::PV {
+            context.begin_line(ply);
+        }
+        if let Some(score) = self.settled::<N>(context, ply) {
+            return score.is_win().then_some(score);
+        }
+        let (board, mover) = (&self.board, self.board.to_move());
+        let mut fours = ArrayVec::<Point, 41>::new();
+        if self.faces_four() {
+            // The block made a four, so the attack goes on only if blocking that makes one too.
+            fours.extend(board.blocks().into_iter().filter(|&p| board.threat(p, mover) >= Threat::Four));
+        } else if board.tally(mover).reaches(self.least_useful_four()) {
+            fours.extend(board.threats_near(board.stone_count() - 2, mover, self.least_useful_four()));
+        }
+        self.try_fours::<N>(context, ply, &fours, budget).map(|(score, _)| score)
+    }
+}

@@ -1,0 +1,145 @@
+//! A gomoku position as a training sample, and the shapes that it shows to the net.
+
+use super::super::played::Label;
+use crate::game::{Game, Side};
+use crate::gomoku::point::{CELLS, DIRECTIONS, STRIDE};
+use crate::gomoku::vicinity::{Points, Vicinity};
+use crate::gomoku::window::{self, SHAPE_REACH, ShapeArm};
+use crate::gomoku::{Gomoku, Point, net};
+
+/// Points are stored this far into a table, so that windows can reach past the edge unchecked.
+const MARGIN: usize = SHAPE_REACH * (STRIDE + 1);
+
+pub struct Sample {
+    /// The mover's stones, the other side's, and the moves to choose from if they are restricted.
+    points: Box<[Point]>,
+    movers: u16,
+    stones: u16,
+    size: u8,
+    pub role: u8,
+    /// A lost position has none, since its best move only drags the game out.
+    best: Option<Point>,
+    pub target: f32,
+}
+
+impl Sample {
+    /// The sample, unless the search would never ask the net about this position.
+    pub fn new(game: &Gomoku, label: &Label<Point>) -> Option<Self> {
+        let (board, mover) = (game.board(), game.side_to_move());
+        if !board.needs_judgement() {
+            return None;
+        }
+        let stones_of = |side| game.stones().filter(move |stone| stone.1 == side).map(|stone| stone.0);
+        let mut points: Vec<_> = stones_of(mover).chain(stones_of(!mover)).collect();
+        let mut choices = Points::new();
+        if board.list_choices(&Vicinity::default(), &mut choices) {
+            points.extend(choices);
+        }
+        Some(Self {
+            points: points.into(),
+            movers: stones_of(mover).count() as u16,
+            stones: board.stone_count() as u16,
+            size: board.size(),
+            role: net::role(game.rule(), mover) as u8,
+            best: Some(label.best).filter(|_| !label.score.is_loss()),
+            target: label.target,
+        })
+    }
+}
+
+/// The shapes of one position's empty points, as the mover sees them.
+pub struct Features {
+    /// Of the points that see a stone.
+    pub points: Vec<[u16; 4]>,
+    /// Of the moves to choose from.
+    pub choices: Vec<[u16; 4]>,
+    /// The best move's place among the choices.
+    pub best: Option<usize>,
+    keys: Box<[[u16; 4]; CELLS]>,
+}
+
+/// The tables that turn samples into features.
+pub struct Extractor {
+    /// By key.
+    shapes: Vec<u16>,
+    /// The keys of the empty board, by its size.
+    empty_keys: Vec<[[u16; 4]; CELLS]>,
+}
+
+impl Features {
+    pub fn new() -> Self {
+        Self { points: Vec::new(), choices: Vec::new(), best: None, keys: Box::new([[0; 4]; CELLS]) }
+    }
+}
+
+impl Extractor {
+    pub fn new() -> Self {
+        let arms = window::arms(SHAPE_REACH);
+        let arms: Vec<_> = arms.iter().map(|arm| ShapeArm::new(arm, Side::First)).collect();
+        let empty_keys = |size| {
+            let mut keys = [[0; 4]; CELLS];
+            for point in Point::all(size) {
+                keys[MARGIN + point.index()] =
+                    std::array::from_fn(|line| window::empty_key(point, line, size, SHAPE_REACH) as u16);
+            }
+            keys
+        };
+        let largest = Gomoku::FAMILY.sizes.iter().copied().max().unwrap_or(0);
+        Self {
+            shapes: arms.iter().flat_map(|behind| arms.iter().map(|ahead| behind.join(*ahead))).collect(),
+            empty_keys: (0..=largest).map(empty_keys).collect(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn extract(&self, sample: &Sample, features: &mut Features) {
+        let (stones, restricted) = sample.points.split_at(sample.stones.into());
+        let size = usize::from(sample.size);
+        let board = MARGIN..MARGIN + size * STRIDE;
+        let keys = &mut features.keys;
+        keys[board.clone()].copy_from_slice(&self.empty_keys[size][board]);
+        let (mut vicinity, mut taken) = (Vicinity::default(), [0_u32; STRIDE]);
+        for (number, &stone) in stones.iter().enumerate() {
+            let side = if number < sample.movers.into() { Side::First } else { Side::Second };
+            add_stone(keys, stone, side);
+            vicinity.add(stone);
+            taken[usize::from(stone.y())] |= 1 << stone.x();
+        }
+
+        let shapes = |point: Point| keys[MARGIN + point.index()].map(|key| self.shapes[usize::from(key)]);
+        features.best = restricted.iter().position(|&point| Some(point) == sample.best);
+        features.choices.clear();
+        features.choices.extend(restricted.iter().map(|&point| shapes(point)));
+        // Writing every point and keeping some avoids branches that cannot be predicted.
+        let (mut seeing, mut choices) = (0, restricted.len());
+        features.points.resize(size * size + 1, [0; 4]);
+        features.choices.resize(size * size + 1, [0; 4]);
+        for (y, x) in (0..size).flat_map(|y| (0..size).map(move |x| (y, x))) {
+            let point = Point::at(y * STRIDE + x);
+            let (shapes, is_empty) = (shapes(point), taken[y] >> x & 1 == 0);
+            let is_choice = is_empty & restricted.is_empty() & vicinity.contains(point);
+            if Some(point) == sample.best && is_choice {
+                features.best = Some(choices);
+            }
+            (features.points[seeing], features.choices[choices]) = (shapes, shapes);
+            seeing += usize::from(is_empty & (shapes != [0; 4]));
+            choices += usize::from(is_choice);
+        }
+        features.points.truncate(seeing);
+        features.choices.truncate(choices);
+    }
+}
+
+#[inline(always)]
+fn add_stone(keys: &mut [[u16; 4]; CELLS], stone: Point, side: Side) {
+    const REACH: i8 = SHAPE_REACH as i8;
+    for (direction, (columns, rows)) in DIRECTIONS.into_iter().enumerate() {
+        let stride = isize::from(rows) * STRIDE as isize + isize::from(columns);
+        for steps in -REACH..=REACH {
+            let index = (MARGIN + stone.index()).wrapping_add_signed(stride * isize::from(steps));
+            // Keys off the board are never read, and so never reset.
+            let key = &mut keys[index % CELLS][direction];
+            *key = key.wrapping_add((window::weight(-steps, SHAPE_REACH) * window::digit(side)) as u16);
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! The floating-point twin of the gomoku net.
+
+mod features;
+
+use std::array::from_fn;
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::model::{Loss, Model, Verdict, value_loss};
+use super::played::Label;
+use super::tensor::{Gradient, Matrix, Tensor};
+use crate::game::{BySide, Side};
+use crate::gomoku::net::shapes::{self, Prospect};
+use crate::gomoku::net::{FORMAT, LAYER_WEIGHTS, OUTPUT_WEIGHTS, ROLES, ROW_SCALE, WEIGHT_SCALE, WEIGHTS};
+use crate::gomoku::window::SHAPES;
+use crate::gomoku::{Gomoku, Point};
+use crate::search::NetError;
+use crate::simd::LANES;
+use features::{Extractor, Features, Sample};
+
+/// The tensors, in the order of the net file.
+const VALUE_ROWS: usize = 0;
+const POLICY_ROWS: usize = 1;
+const FIRST: usize = 2;
+const SECOND: usize = 3;
+const POLICY: usize = 4;
+const OUTPUT: usize = 5;
+const SCALES: [f32; 6] = {
+    let (row, weight) = (ROW_SCALE as f32, WEIGHT_SCALE as f32);
+    [row, row, weight, weight, weight, weight]
+};
+
+/// Keeps the sum of four rows within 16 bits, and that of a layer within 32.
+const CLIP: f32 = 1.95;
+/// The largest lane that the engine can hand to a layer.
+const CEILING: f32 = 64.0;
+/// The policy's cross-entropy counts this much beside the value's squared error.
+const POLICY_SHARE: f32 = 0.01;
+
+type Lanes = [f32; LANES];
+
+pub struct Scratch {
+    features: Features,
+    role: usize,
+    /// The clipped sums of each point's value rows, and of each choice's policy rows.
+    points: Vec<Lanes>,
+    choices: Vec<Lanes>,
+    pool: Lanes,
+    first: Lanes,
+    second: Lanes,
+    policy_weights: Lanes,
+    /// Of the loss along the logit, and along each choice's promise.
+    value_slope: f32,
+    policy_slopes: Vec<f32>,
+}
+
+pub struct GomokuModel {
+    extractor: Extractor,
+}
+
+impl Model for GomokuModel {
+    type Game = Gomoku;
+    type Sample = Sample;
+    type Scratch = Scratch;
+
+    fn new(width: Option<usize>) -> Result<Self, &'static str> {
+        let fits = width.is_none_or(|width| width == LANES);
+        fits.then(|| Self { extractor: Extractor::new() }).ok_or("32")
+    }
+
+    fn import(file: &[u8]) -> Result<(Self, Vec<Matrix>), NetError> {
+        let weights = FORMAT.decode(file)?;
+        if weights.len() != WEIGHTS {
+            return Err(NetError::Layout(FORMAT.layout));
+        }
+        let (model, mut weights) = (Self { extractor: Extractor::new() }, weights.into_iter());
+        let take = |(tensor, scale)| Matrix::dequantised(tensor, &mut weights, scale);
+        let matrices = model.tensors().iter().zip(SCALES).map(take).collect();
+        Ok((model, matrices))
+    }
+
+    fn export(&self, weights: &[Matrix]) -> Vec<u8> {
+        let quantised = weights.iter().zip(SCALES).flat_map(|(matrix, scale)| matrix.quantised(scale));
+        FORMAT.encode(&quantised.collect::<Vec<_>>())
+    }
+
+    fn tensors(&self) -> Vec<Tensor> {
+        let prospects = shapes::prospects();
+        let mut groupings = vec![grouped(&prospects, |both| both.0.map(|side| side.pattern as u8))];
+        for side in Side::BOTH {
+            groupings.push(grouped(&prospects, |both| both[side].pattern as u8));
+            groupings.push(grouped(&prospects, |both| both[side].room));
+        }
+        let rows = |initial| Tensor {
+            initial,
+            clip: CLIP,
+            rate: 0.3,
+            decay: 10.0,
+            groupings: groupings.clone(),
+            ..Tensor::new(SHAPES, LANES)
+        };
+        let by_role = |width, spread: f32| Tensor {
+            initial: (-spread, spread),
+            clip: CLIP,
+            rate: 0.5,
+            groupings: vec![vec![0; ROLES]],
+            ..Tensor::new(ROLES, width)
+        };
+        vec![
+            rows((0.03, 0.05)),
+            rows((0.08, 0.12)),
+            by_role(LAYER_WEIGHTS, 0.25),
+            by_role(LAYER_WEIGHTS, 0.3),
+            by_role(LAYER_WEIGHTS, 0.3),
+            by_role(OUTPUT_WEIGHTS, 0.3),
+        ]
+    }
+
+    fn scratch(&self) -> Scratch {
+        Scratch {
+            features: Features::new(),
+            role: 0,
+            points: Vec::new(),
+            choices: Vec::new(),
+            pool: [0.0; LANES],
+            first: [0.0; LANES],
+            second: [0.0; LANES],
+            policy_weights: [0.0; LANES],
+            value_slope: 0.0,
+            policy_slopes: Vec::new(),
+        }
+    }
+
+    fn sample(&self, game: &Gomoku, label: &Label<Point>) -> Option<Sample> {
+        Sample::new(game, label)
+    }
+
+    /// The net gives all reflections of a position the same value, so none is drawn.
+    #[inline(always)]
+    fn forward(&self, weights: &[Matrix], sample: &Sample, _: u32, scratch: &mut Scratch) -> Verdict {
+        self.extractor.extract(sample, &mut scratch.features);
+        let role = usize::from(sample.role);
+        clipped_sums(&weights[VALUE_ROWS], &scratch.features.points, &mut scratch.points);
+        let mut pool = [0.0; LANES];
+        for lanes in &scratch.points {
+            pool = from_fn(|lane| pool[lane] + lanes[lane] * lanes[lane]);
+        }
+        scratch.role = role;
+        scratch.pool = rectified(pool);
+        scratch.first = rectified(layer(weights[FIRST].row(role), &scratch.pool));
+        scratch.second = rectified(layer(weights[SECOND].row(role), &scratch.first));
+        let output = weights[OUTPUT].row(role);
+        let logit = output[LANES] + total(from_fn(|lane| output[lane] * scratch.second[lane]));
+        let (value, slope) = value_loss(logit, sample.target);
+        scratch.value_slope = slope;
+        let policy = scratch.features.best.map_or(0.0, #[inline(always)] |best| policy_loss(weights, best, scratch));
+        Verdict { logit, loss: Loss { value: value.into(), policy: policy.into() } }
+    }
+
+    #[inline(always)]
+    fn backward(&self, weights: &[Matrix], scratch: &mut Scratch, gradients: &mut [Gradient]) {
+        let (role, slope) = (scratch.role, scratch.value_slope);
+        let (output, by_output) = (weights[OUTPUT].row(role), gradients[OUTPUT].row_mut(role));
+        for (sum, input) in by_output.iter_mut().zip(scratch.second.into_iter().chain([1.0])) {
+            *sum += slope * input;
+        }
+        let by_second = through_rectifier(from_fn(|lane| slope * output[lane]), &scratch.second);
+        let mut by_first = layer_back(weights, gradients, (SECOND, role), &scratch.first, &by_second);
+
+        if scratch.features.best.is_some() {
+            let mut by_weights = [0.0; LANES];
+            let choices = scratch.features.choices.iter().zip(&scratch.choices);
+            for ((shapes, lanes), &slope) in choices.zip(&scratch.policy_slopes) {
+                by_weights = from_fn(|lane| by_weights[lane] + slope * lanes[lane] * lanes[lane]);
+                let by_squares = from_fn(|lane| slope * scratch.policy_weights[lane]);
+                rows_back(&mut gradients[POLICY_ROWS], *shapes, lanes, &by_squares);
+            }
+            let by_policy = layer_back(weights, gradients, (POLICY, role), &scratch.first, &by_weights);
+            by_first = from_fn(|lane| by_first[lane] + by_policy[lane]);
+        }
+
+        let by_first = through_rectifier(by_first, &scratch.first);
+        let by_pool = layer_back(weights, gradients, (FIRST, role), &scratch.pool, &by_first);
+        let by_pool = through_rectifier(by_pool, &scratch.pool);
+        for (shapes, lanes) in scratch.features.points.iter().zip(&scratch.points) {
+            rows_back(&mut gradients[VALUE_ROWS], *shapes, lanes, &by_pool);
+        }
+        // Shape 0 has no weights. Its slopes were gathered only to avoid a branch.
+        for rows in [VALUE_ROWS, POLICY_ROWS] {
+            gradients[rows].row_mut(0).fill(0.0);
+        }
+    }
+}
+
+/// Numbers the shapes by a property that they share with their kin. Shape 0 has no kin.
+fn grouped<K: Eq + Hash>(prospects: &[BySide<Prospect>], key: impl Fn(&BySide<Prospect>) -> K) -> Vec<usize> {
+    let mut numbers = HashMap::new();
+    let number = |both| {
+        let next = numbers.len() + 1;
+        *numbers.entry(key(both)).or_insert(next)
+    };
+    std::iter::once(0).chain(prospects[1..].iter().map(number)).collect()
+}
+
+/// The cross-entropy of the best move among the choices. Its slopes are left in `scratch`.
+#[inline(always)]
+fn policy_loss(weights: &[Matrix], best: usize, scratch: &mut Scratch) -> f32 {
+    let Scratch { choices, policy_slopes: slopes, policy_weights, .. } = scratch;
+    *policy_weights = layer(weights[POLICY].row(scratch.role), &scratch.first);
+    clipped_sums(&weights[POLICY_ROWS], &scratch.features.choices, choices);
+    slopes.resize(choices.len(), 0.0);
+    let mut highest = f32::MIN;
+    for (promise, lanes) in slopes.iter_mut().zip(choices.iter()) {
+        *promise = total(from_fn(|lane| lanes[lane] * lanes[lane] * policy_weights[lane]));
+        highest = highest.max(*promise);
+    }
+    for promise in slopes.iter_mut() {
+        *promise = (*promise - highest).max(-30.0).exp();
+    }
+    let sum: f32 = slopes.iter().sum();
+    let loss = (sum / slopes[best]).ln();
+    for odds in slopes.iter_mut() {
+        *odds *= POLICY_SHARE / sum;
+    }
+    slopes[best] -= POLICY_SHARE;
+    POLICY_SHARE * loss
+}
+
+#[inline(always)]
+fn clipped_sums(rows: &Matrix, points: &[[u16; 4]], sums: &mut Vec<Lanes>) {
+    let rows = rows.rows::<LANES>();
+    if sums.len() != points.len() {
+        sums.resize(points.len(), [0.0; LANES]);
+    }
+    for (sum, shapes) in sums.iter_mut().zip(points) {
+        let mut lanes = [0.0; LANES];
+        for &shape in shapes {
+            let row = std::hint::select_unpredictable(shape == 0, &[0.0; LANES], &rows[usize::from(shape)]);
+            lanes = from_fn(|lane| lanes[lane] + row[lane]);
+        }
+        *sum = from_fn(|lane| lanes[lane].clamp(0.0, 1.0));
+    }
+}
+
+/// Passes the slopes along a point's squared lanes on to its four rows.
+#[inline(always)]
+fn rows_back(gradient: &mut Gradient, shapes: [u16; 4], lanes: &Lanes, by_squares: &Lanes) {
+    let unsaturated = |lane: usize| if lanes[lane] < 1.0 { lanes[lane] } else { 0.0 };
+    let slopes: Lanes = from_fn(|lane| 2.0 * unsaturated(lane) * by_squares[lane]);
+    let rows = gradient.values_mut(shapes.map(usize::from)).as_chunks_mut::<LANES>().0;
+    for shape in shapes {
+        let row = &mut rows[usize::from(shape)];
+        *row = from_fn(|lane| row[lane] + slopes[lane]);
+    }
+}
+
+#[inline(always)]
+fn layer(weights: &[f32], inputs: &Lanes) -> Lanes {
+    let rows = weights.as_chunks::<LANES>().0;
+    let mut outputs = rows[LANES];
+    for (input, row) in inputs.iter().zip(rows) {
+        outputs = from_fn(|lane| outputs[lane] + input * row[lane]);
+    }
+    outputs
+}
+
+/// Adds a layer's gradient, and returns the slopes along its inputs.
+#[inline(always)]
+fn layer_back(
+    weights: &[Matrix],
+    gradients: &mut [Gradient],
+    (tensor, role): (usize, usize),
+    inputs: &Lanes,
+    slopes: &Lanes,
+) -> Lanes {
+    let sums = gradients[tensor].row_mut(role).as_chunks_mut::<LANES>().0;
+    for (index, sum) in sums.iter_mut().enumerate() {
+        let input = inputs.get(index).copied().unwrap_or(1.0);
+        *sum = from_fn(|lane| sum[lane] + input * slopes[lane]);
+    }
+    let mut by_inputs = [0.0; LANES];
+    for (slope, row) in by_inputs.iter_mut().zip(weights[tensor].row(role).as_chunks::<LANES>().0) {
+        *slope = total(from_fn(|lane| row[lane] * slopes[lane]));
+    }
+    by_inputs
+}
+
+#[inline(always)]
+fn rectified(lanes: Lanes) -> Lanes {
+    from_fn(|lane| lanes[lane].clamp(0.0, CEILING))
+}
+
+#[inline(always)]
+fn through_rectifier(slopes: Lanes, outputs: &Lanes) -> Lanes {
+    from_fn(|lane| if outputs[lane] > 0.0 && outputs[lane] < CEILING { slopes[lane] } else { 0.0 })
+}
+
+/// The sum of the lanes, taken in halves so that it can be vectorised.
+#[inline(always)]
+fn total(lanes: Lanes) -> f32 {
+    let half: [f32; 16] = from_fn(|lane| lanes[lane] + lanes[lane + 16]);
+    let quarter: [f32; 8] = from_fn(|lane| half[lane] + half[lane + 8]);
+    let eighth: [f32; 4] = from_fn(|lane| quarter[lane] + quarter[lane + 4]);
+    (eighth[0] + eighth[2]) + (eighth[1] + eighth[3])
+}
