@@ -1,5 +1,7 @@
 //! `selfplay`, `train` and the script that joins them, as a user runs them.
 
+#[cfg(unix)]
+mod generation;
 mod selfplay;
 mod train;
 
