@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::time::{Duration, Instant};
 
+use super::books::Books;
 use super::options::{self, DEFAULT_HASH_MB, Name, Value};
 use super::player::{Order, Player, new_player};
 use super::probe::answer_question;
@@ -54,6 +55,7 @@ pub struct Settings {
     pub show_chances: bool,
     pub overhead: Duration,
     pub level: Level,
+    pub books: Books,
     randomness: i32,
 }
 
@@ -86,6 +88,7 @@ pub fn serve(inbox: &Inbox<Received>) -> Result<(), ResourceError> {
             show_chances: false,
             overhead: DEFAULT_OVERHEAD,
             level: Level::FULL,
+            books: Books::default(),
             randomness: 0,
         },
         player: new_player(Xiangqi::VARIANT, DEFAULT_HASH_MB, 1)?,
@@ -171,6 +174,8 @@ impl Engine<'_> {
             }
             (Name::Batch, Value::Flag(on)) => settings.batch = on,
             (Name::ShowChances, Value::Flag(on)) => settings.show_chances = on,
+            (Name::UseBook, Value::Flag(on)) => settings.books.enabled = Some(on),
+            (Name::BookFiles, Value::Text(list)) => settings.books.load(&list, settings.dialect),
             (Name::Promotion, Value::Flag(true)) => {
                 return Err("the promotion variant is not supported".into());
             }

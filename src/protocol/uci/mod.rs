@@ -1,6 +1,7 @@
 //! UCI and UCCI, two dialects of one protocol. Moves and positions stay text here, so that the
 //! same messages serve every game.
 
+mod books;
 mod command;
 mod engine;
 mod options;

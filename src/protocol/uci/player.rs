@@ -124,19 +124,16 @@ impl<G: Searchable> Player for GamePlayer<G> {
             let count = |signals: &_| count_moves(game, depth, dialect, signals);
             return inbox.during(watch(Course::Bounded), count).0;
         }
-        let task = self.position.as_ref().map(|game| {
-            let only = playable(game, &go.search_moves, "searchmoves", dialect);
-            (
-                game,
-                Limits { only, banned: self.banned.clone(), ..limits(order, game.side_to_move()) },
-            )
-        });
-        if task.is_none() {
+        if self.position.is_none() {
             dialect.complain("there is no valid position to search");
         }
-        let task = task.filter(|(_, limits)| {
-            limits.only.is_empty() == go.search_moves.is_empty()
-                && (go.depth != Some(0) || dialect == Dialect::Uci)
+        // Under UCCI, depth 0 asks for no move.
+        let position =
+            self.position.as_ref().filter(|_| go.depth != Some(0) || dialect == Dialect::Uci);
+        let task = position.and_then(|game| {
+            let only = candidates(game, &self.banned, order)?;
+            let banned = self.banned.clone();
+            Some((game, Limits { only, banned, ..limits(order, game.side_to_move()) }))
         });
 
         let watch = watch(task.as_ref().map_or(Course::Bounded, |task| course(order, &task.1)));
@@ -152,6 +149,20 @@ impl<G: Searchable> Player for GamePlayer<G> {
             }
             None => dialect.send(&Reply::NoBestMove),
         }
+    }
+}
+
+/// The only moves to search, which is all of them if it is empty, or `None` if the host has listed
+/// none that can be played. A book move is searched too, for a score and a reply to ponder on.
+fn candidates<G: Searchable>(game: &G, banned: &[G::Move], order: &Order) -> Option<Vec<G::Move>> {
+    let Order { go, settings, .. } = *order;
+    if !go.search_moves.is_empty() {
+        let listed = playable(game, &go.search_moves, "searchmoves", settings.dialect);
+        (!listed.is_empty()).then_some(listed)
+    } else if go.infinite || go.mate.is_some() || settings.lines > 1 {
+        Some(Vec::new())
+    } else {
+        Some(Vec::from_iter(settings.books.choose(game, banned, settings.dialect)))
     }
 }
 

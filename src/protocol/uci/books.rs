@@ -1,0 +1,52 @@
+//! The opening books that the host has chosen. Only xiangqi has any.
+
+use std::any::Any;
+use std::path::Path;
+
+use super::Dialect;
+use crate::game::{Game, Move, excerpt};
+use crate::xiangqi::{Book, Xiangqi};
+
+#[derive(Default)]
+pub struct Books {
+    /// `None` leaves it to the dialect: UCCI expects a book, and UCI none.
+    pub enabled: Option<bool>,
+    /// In order of preference. `None` stands for the built-in book.
+    files: Option<Vec<Book>>,
+}
+
+impl Books {
+    /// Reads the books of a list separated by `;`. One that cannot be read is left out.
+    pub fn load(&mut self, list: &str, dialect: Dialect) {
+        let load = |path: &str| {
+            let complain =
+                |cause: &_| dialect.complain(format!("book '{}': {cause}", excerpt(path)));
+            Book::load(Path::new(path)).inspect_err(complain).ok()
+        };
+        let paths = list.split(';').map(str::trim).filter(|path| !path.is_empty());
+        let books: Vec<_> = paths.filter_map(load).collect();
+        self.files = (!books.is_empty()).then_some(books);
+    }
+
+    /// A legal move from the first book that has one.
+    pub fn choose<G: Game>(
+        &self,
+        game: &G,
+        banned: &[G::Move],
+        dialect: Dialect,
+    ) -> Option<G::Move> {
+        let xiangqi = (game as &dyn Any).downcast_ref::<Xiangqi>();
+        let game = xiangqi.filter(|_| self.enabled.unwrap_or(dialect == Dialect::Ucci))?;
+        // A book knows positions but not how they arose, and could repeat one until the game ends.
+        let allowed = |mv: crate::xiangqi::Move| {
+            let mut next = game.clone();
+            banned.iter().all(|ban| ban.to_bits() != mv.to_bits())
+                && next.play(mv).is_ok()
+                && next.outcome().is_none()
+        };
+        let books = self.files.as_deref().unwrap_or_else(|| std::slice::from_ref(Book::built_in()));
+        let mv =
+            books.iter().find_map(|book| book.choose(game, allowed, &mut fastrand::Rng::new()));
+        G::Move::from_bits(mv?.to_bits())
+    }
+}
