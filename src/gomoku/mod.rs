@@ -2,6 +2,7 @@
 
 pub(crate) mod board;
 mod defence;
+pub(crate) mod deliberation;
 mod diagram;
 mod foul;
 mod game;

@@ -31,13 +31,21 @@ fn serve() -> io::Result<()> {
     while let Some(mut batch) = input.next() {
         for (index, line) in batch.lines.iter().enumerate() {
             let text = line.as_ref().unwrap_or_else(|overlong| &overlong.beginning);
-            if let Err(unknown @ ParseError::Unknown(_)) = text.parse::<uci::Command>() {
+            let is_gomocup = !matches!(gomocup::parse_line(text), Err(ParseError::Unknown(_)));
+            if !is_gomocup
+                && let Err(unknown @ ParseError::Unknown(_)) = text.parse::<uci::Command>()
+            {
+                // Gomocup asks for this answer, and the other hosts skip what they do not know.
                 send(gomocup::Reply::Unknown(unknown.to_string()));
                 continue;
             }
             batch.lines.drain(..index);
-            let served =
-                uci::serve(&*listen(batch, input, |line, out| out.push(uci::parse_line(line)))?);
+            let served = if is_gomocup {
+                let mut parser = gomocup::Parser::default();
+                gomocup::serve(&*listen(batch, input, move |line, out| parser.read(line, out))?)
+            } else {
+                uci::serve(&*listen(batch, input, |line, out| out.push(uci::parse_line(line)))?)
+            };
             return served.map_err(io::Error::other);
         }
     }

@@ -2,9 +2,13 @@
 
 mod board;
 mod command;
+mod engine;
 mod parser;
 mod reply;
+mod settings;
+mod yixin;
 
 pub use command::{Command, Key, Owner, Setting, Stone, Xy};
+pub(super) use engine::serve;
 pub(super) use parser::{Parser, parse_line};
 pub use reply::Reply;

@@ -1,0 +1,357 @@
+//! The engine's side of the Gomocup protocol.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use thiserror::Error;
+
+use super::board::{Board, PointError};
+use super::settings::Settings;
+use super::yixin::{Commentary, Notice};
+use super::{Command, Key, Owner, Reply, Setting, Stone, Xy};
+use crate::game::{Game, PositionError, Side, Variant, VariantError, excerpt};
+use crate::gomoku::negotiation::{Decision, Negotiation, OpeningError, OpeningRule};
+use crate::gomoku::{Gomoku, Point, Rule, deliberation};
+use crate::protocol::console::send;
+use crate::protocol::inbox::{Bearing, Course, Inbox, Steering, Watch};
+use crate::protocol::resources::load_net;
+use crate::protocol::syntax::{ParseError, Topic};
+use crate::search::{Level, Limits, ResourceError, Searcher, Signals};
+
+pub type Received = Result<Command, ParseError>;
+
+impl Steering for Received {
+    fn bearing(&self) -> Bearing {
+        match self {
+            Ok(
+                Command::Begin
+                | Command::Turn(_)
+                | Command::Board(_)
+                | Command::Swap2Board(_)
+                | Command::RifBoard(_)
+                | Command::YxNBest(_)
+                | Command::YxSwap2Step(_),
+            ) => Bearing::Search,
+            Ok(Command::YxStop) => Bearing::Stop,
+            Ok(Command::Info(Setting::Number(Key::TimeoutTurn, 0))) => Bearing::Hurry,
+            Ok(Command::End) => Bearing::Quit,
+            _ => Bearing::None,
+        }
+    }
+}
+
+/// Why a command gets `ERROR`.
+#[derive(Debug, Error)]
+enum Refusal {
+    #[error("there is no board; send START")]
+    NoBoard,
+    #[error("the last position was refused; send BOARD, START or RESTART")]
+    NoPosition,
+    #[error("the board must be square, with a side of {SMALLEST} to {LARGEST}, not {0} by {1}")]
+    Size(i64, i64),
+    #[error("rule {0} is not supported; the rules are 0, 1, 4, 8 and 9")]
+    Rule(i64),
+    #[error("BEGIN needs an empty board")]
+    NotEmpty,
+    #[error("the game is over")]
+    GameOver,
+    #[error("{0}")]
+    Setting(String),
+    #[error(transparent)]
+    Point(#[from] PointError),
+    #[error(transparent)]
+    Position(#[from] PositionError),
+    #[error(transparent)]
+    Variant(#[from] VariantError),
+    #[error(transparent)]
+    Opening(#[from] OpeningError),
+}
+
+const SIZES: &[u8] = Gomoku::FAMILY.sizes;
+const SMALLEST: u8 = SIZES[0];
+const LARGEST: u8 = SIZES[SIZES.len() - 1];
+
+struct Engine<'a> {
+    inbox: &'a Inbox<Received>,
+    settings: Settings,
+    /// What is wrong with settings, by key. `INFO` has no answer, so it waits for a move request.
+    complaints: BTreeMap<&'static str, String>,
+    size: Option<u8>,
+    /// `None` after a position was refused, so that no move is made on the one before.
+    board: Option<Board>,
+    searcher: Searcher<Gomoku>,
+    hash_mb: usize,
+    threads: usize,
+    /// The rule and size that the searcher's knowledge is about.
+    searched: Option<Variant>,
+}
+
+/// Obeys commands until `END` or the end of input.
+pub fn serve(inbox: &Inbox<Received>) -> Result<(), ResourceError> {
+    let mut engine = Engine {
+        inbox,
+        settings: Settings::default(),
+        complaints: BTreeMap::new(),
+        size: None,
+        board: None,
+        searcher: Searcher::new(1, 1)?,
+        hash_mb: 1,
+        threads: 1,
+        searched: None,
+    };
+    while let Some((received, since)) = inbox.receive() {
+        match received {
+            Ok(Command::End) => break,
+            Ok(command) => engine
+                .obey(command, since)
+                .unwrap_or_else(|refusal| send(Reply::Error(refusal.to_string()))),
+            Err(error) => engine.refuse(error),
+        }
+    }
+    Ok(())
+}
+
+impl Engine<'_> {
+    fn obey(&mut self, command: Command, since: Instant) -> Result<(), Refusal> {
+        match command {
+            Command::Start { width, height } => {
+                self.board = None;
+                self.size =
+                    SIZES.iter().copied().find(|&size| [width, height] == [i64::from(size); 2]);
+                self.start(self.size.ok_or(Refusal::Size(width, height))?);
+            }
+            Command::Restart => self.start(self.size.ok_or(Refusal::NoBoard)?),
+            Command::Begin => {
+                if !self.board()?.is_empty() {
+                    return Err(Refusal::NotEmpty);
+                }
+                self.board()?.give_engine_the_move();
+                self.play(1, since)?;
+            }
+            Command::Turn(at) => {
+                // A refused request must leave the board as it was.
+                self.prepare()?;
+                self.board()?.place(at, Owner::Opponent)?;
+                self.board()?.give_engine_the_move();
+                self.play(1, since)?;
+            }
+            Command::Board(stones) => {
+                self.set_board(&stones)?;
+                self.play(1, since)?;
+            }
+            Command::Info(setting) => self.set(setting),
+            Command::TakeBack(at) => {
+                self.board()?.take_back(at)?;
+                send(Reply::Ok);
+            }
+            Command::Play(at) => {
+                self.board()?.place(at, Owner::Engine)?;
+                send(Reply::Points(vec![at]));
+            }
+            Command::About => send(about()),
+            Command::Swap2Board(points) => self.open(OpeningRule::Swap2, &points, since)?,
+            Command::RifBoard(points) => self.open(OpeningRule::Rif, &points, since)?,
+            Command::YxBoard(stones) => self.set_board(&stones)?,
+            Command::YxNBest(lines) => {
+                self.board()?.take_the_side_to_move();
+                self.play(lines, since)?;
+            }
+            Command::YxShowForbid => send(Notice::Fouls(&self.fouls())),
+            Command::YxShowInfo => {
+                self.settings.yixin = true;
+                send(Notice::Capacity);
+            }
+            Command::YxHashClear => self.searcher.clear(),
+            Command::YxSwap2Step(step) => self.swap2_step(step, since)?,
+            Command::YxStop | Command::End => {}
+        }
+        Ok(())
+    }
+
+    fn refuse(&mut self, error: ParseError) {
+        let ParseError::Malformed { topic, problem } = error else {
+            return send(Reply::Unknown(error.to_string()));
+        };
+        match topic {
+            Topic::Setting(key) => {
+                self.complaints.insert(key, problem);
+                return;
+            }
+            Topic::Game => (self.size, self.board) = (None, None),
+            Topic::Position => self.board = None,
+            Topic::Search | Topic::Other => {}
+        }
+        send(Reply::Error(problem));
+    }
+
+    fn start(&mut self, size: u8) {
+        self.board = Some(Board::new(size));
+        self.settings.begin_game();
+        send(Reply::Ok);
+    }
+
+    fn board(&mut self) -> Result<&mut Board, Refusal> {
+        self.size.ok_or(Refusal::NoBoard)?;
+        self.board.as_mut().ok_or(Refusal::NoPosition)
+    }
+
+    fn set_board(&mut self, stones: &[Stone]) -> Result<(), Refusal> {
+        self.board = None;
+        self.board = Some(Board::with_stones(self.size.ok_or(Refusal::NoBoard)?, stones)?);
+        Ok(())
+    }
+
+    fn set(&mut self, setting: Setting) {
+        let (key, result) = match setting {
+            Setting::Number(key, value) => {
+                (key.name(), self.settings.set(key, value).map_err(|error| error.to_string()))
+            }
+            Setting::EvalFile(path) => {
+                let describe =
+                    |cause| format!("{} '{}': {cause}", Setting::EVAL_FILE, excerpt(&path));
+                (Setting::EVAL_FILE, load_net(&mut self.searcher, &path).map_err(describe))
+            }
+            Setting::Other { .. } => return,
+        };
+        match result {
+            Ok(()) => self.complaints.remove(key),
+            Err(complaint) => self.complaints.insert(key, complaint),
+        };
+    }
+
+    fn variant(&self) -> Result<Variant, Refusal> {
+        let size = self.size.ok_or(Refusal::NoBoard)?;
+        Ok(self.settings.rule().map_err(Refusal::Rule)?.variant(size)?)
+    }
+
+    /// Brings the searcher in line with the settings, or says what is wrong with them.
+    fn prepare(&mut self) -> Result<Variant, Refusal> {
+        let variant = self.variant()?;
+        // What the system refuses is refused once, and play goes on with what there is.
+        let (threads, hash_mb) = (self.settings.threads(), self.settings.hash_mb(self.hash_mb));
+        if threads != std::mem::replace(&mut self.threads, threads)
+            && let Err(error) = self.searcher.set_threads(threads)
+        {
+            self.complaints.insert(Key::ThreadNum.name(), error.to_string());
+        }
+        if hash_mb != std::mem::replace(&mut self.hash_mb, hash_mb)
+            && let Err(error) = self.searcher.set_hash(hash_mb)
+        {
+            self.complaints.insert(Key::HashSize.name(), error.to_string());
+        }
+        if !self.complaints.is_empty() {
+            let complaints: Vec<_> = std::mem::take(&mut self.complaints).into_values().collect();
+            return Err(Refusal::Setting(complaints.join("; ")));
+        }
+        if self.searched.replace(variant).is_some_and(|before| before != variant) {
+            self.searcher.clear();
+        }
+        Ok(variant)
+    }
+
+    /// Thinks on the engine's clock. There is no result if the manager ends the game meanwhile.
+    fn think<T>(
+        &mut self,
+        since: Instant,
+        task: impl FnOnce(&mut Searcher<Gomoku>, Limits<Point>, &Signals) -> T,
+    ) -> Option<T> {
+        let limits = self.settings.limits(since);
+        let course = if limits.is_bounded() { Course::Bounded } else { Course::Unbounded };
+        let (result, heard) = self
+            .inbox
+            .during(Watch::new(course), |signals| task(&mut self.searcher, limits, signals));
+        self.settings.charge(since.elapsed());
+        (!heard.quit).then_some(result)
+    }
+
+    /// Searches for the best `lines` moves, and plays the first.
+    fn play(&mut self, lines: usize, since: Instant) -> Result<(), Refusal> {
+        let variant = self.prepare()?;
+        let mut game = self.board()?.position(variant)?;
+        if game.outcome().is_some_and(|outcome| outcome.winner.is_some()) {
+            return Err(Refusal::GameOver);
+        }
+        let commentary = Commentary::new(&self.settings, variant.size());
+        let Some(analysis) = self.think(since, |searcher, limits, signals| {
+            let mut report = |analysis: &_| commentary.iteration(analysis);
+            searcher.search_with(&game, &limits.lines(lines), signals, &mut report)
+        }) else {
+            return Ok(());
+        };
+        let point = analysis.best_move().ok_or(Refusal::GameOver)?;
+        self.board()?.place(point.into(), Owner::Engine)?;
+        commentary.result(&analysis);
+        send(Reply::Points(vec![point.into()]));
+        if self.settings.positive(Key::Pondering).is_some() && game.play(point).is_ok() {
+            self.ponder(&game);
+        }
+        Ok(())
+    }
+
+    /// Fills the table from the opponent's position, until any command comes.
+    fn ponder(&mut self, game: &Gomoku) {
+        if game.outcome().is_none() && self.settings.limits(Instant::now()).level == Level::FULL {
+            self.inbox.during(Watch::new(Course::Background), |signals| {
+                self.searcher.search_with(game, &Limits::default(), signals, &mut |_| ())
+            });
+        }
+    }
+
+    /// Black's foul points, whoever is to move.
+    fn fouls(&self) -> Vec<Point> {
+        let renju = self.size.filter(|_| self.settings.rule() == Ok(Rule::Renju));
+        let variant = renju.and_then(|size| Rule::Renju.variant(size).ok());
+        let game = (self.board.as_ref().zip(variant))
+            .and_then(|(board, variant)| board.position_for(variant, Side::First).ok());
+        game.iter().flat_map(Gomoku::fouls).map(|(point, _)| point).collect()
+    }
+
+    fn decide(
+        &mut self,
+        rule: OpeningRule,
+        stones: &[Point],
+        since: Instant,
+    ) -> Result<Option<Decision>, Refusal> {
+        let negotiation = Negotiation::resume(rule, self.prepare()?, stones)?;
+        Ok(self.think(since, |searcher, limits, signals| {
+            deliberation::decide(&negotiation, searcher, &limits, signals)
+        }))
+    }
+
+    /// Answers `SWAP2BOARD` or `RIFBOARD`. The manager sends the position that results.
+    fn open(&mut self, rule: OpeningRule, points: &[Xy], since: Instant) -> Result<(), Refusal> {
+        let size = self.size.ok_or(Refusal::NoBoard)?;
+        self.board = None;
+        let stones: Vec<_> = points.iter().map(|at| at.on_board(size)).collect::<Result<_, _>>()?;
+        match self.decide(rule, &stones, since)? {
+            Some(Decision::TakeBlack) => send(Reply::Swap),
+            Some(Decision::Place(new)) => {
+                send(Reply::Points(new.into_iter().map(Xy::from).collect()))
+            }
+            // The engine takes White by moving.
+            Some(Decision::TakeWhite) | None => {}
+        }
+        Ok(())
+    }
+
+    fn swap2_step(&mut self, step: u8, since: Instant) -> Result<(), Refusal> {
+        let stones = if step == 1 { Vec::new() } else { self.board()?.points() };
+        match (self.decide(OpeningRule::Swap2, &stones, since)?, step) {
+            (Some(Decision::Place(new)), _) if new.len() > 1 => {
+                let numbered = new.into_iter().zip(stones.len() + 1..);
+                numbered.for_each(|(point, number)| send(Notice::Swap2Stone(number, point)));
+            }
+            (Some(decision), _) => {
+                send(Notice::Swap2Choice(step - 1, decision == Decision::TakeBlack));
+            }
+            (None, _) => {}
+        }
+        Ok(())
+    }
+}
+
+fn about() -> Reply {
+    let version = env!("CARGO_PKG_VERSION");
+    let pairs = [("name", "sanqi"), ("version", version), ("author", crate::protocol::AUTHOR)];
+    Reply::About(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).into())
+}
