@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::files::{cannot_write, check_output, count, is_dash, name, read_records, tell};
 use super::UsageError;
+use super::files::{cannot_write, check_output, count, is_dash, name, read_records, tell};
 use super::game_args::OptionalGameArgs;
 use crate::game::Variant;
 use crate::record::{Dropped, Format, Notation};

@@ -5,12 +5,13 @@
 
 use super::pattern::{Pattern, Tables};
 use super::point::{CELLS, DIRECTIONS, MAX_SIZE, Point, STRIDE};
-use super::threat::{Patterns, Tally, Threat};
+use super::threat::{BothPatterns, LineMask, Patterns, Tally, Threat};
 use super::{Rule, window};
 use crate::game::{BySide, Side, zobrist};
 
 /// The furthest that any window sees.
 const MAX_REACH: i8 = 5;
+pub const MAX_NEIGHBOURS: usize = 8 * MAX_REACH as usize;
 /// The bits that each direction has in a set of neighbours.
 const SLOTS_PER_LINE: usize = 16;
 
@@ -27,41 +28,42 @@ static STONE_KEYS: [[u64; 2]; CELLS] = {
 
 /// What an empty point sees along its four lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(32))]
-struct Cell {
+#[repr(C, align(32))]
+pub struct Cell {
     keys: [u32; 4],
-    shapes: [u16; 4],
-    patterns: BySide<Patterns>,
-}
-
-/// What a stone did to one empty point: enough to take it back, or to update an evaluation.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-pub struct Change {
-    /// The point's shapes before.
     pub shapes: [u16; 4],
-    /// The shape that it now has along `direction`.
-    pub new_shape: u16,
-    pub direction: u8,
-    point: Point,
-    key: u32,
-    patterns: BySide<Patterns>,
+    patterns: BothPatterns,
     threats: BySide<Threat>,
+    /// Its own place, so that a saved copy can be put back.
+    index: u16,
 }
 
-#[derive(Clone, Copy)]
+/// The shape that a stone gave one point along one direction.
+#[derive(Clone, Copy, Default)]
+#[repr(align(4))]
+pub struct Change {
+    pub shape: u16,
+    pub direction: u16,
+}
+
+/// What one stone did, which is enough to take it back or to update an evaluation.
+#[derive(Clone)]
 struct Placement {
     point: Point,
-    first_change: usize,
     tallies: BySide<Tally>,
+    /// How many of the cells and changes are in use.
+    count: usize,
+    cells_before: [Cell; MAX_NEIGHBOURS],
+    changes: [Change; MAX_NEIGHBOURS],
 }
 
 /// The way from a point to one in line with it.
 #[derive(Clone, Copy)]
 struct Slot {
-    offset: isize,
+    offset: i32,
     /// What each unit of a stone's digit on the first point adds to the second's key.
     weight: u32,
+    line: LineMask,
 }
 
 #[derive(Clone)]
@@ -81,8 +83,9 @@ pub struct Board {
     tallies: BySide<Tally>,
     /// The empty points of each line in each direction, shifted up by `MAX_REACH`.
     vacancies: [[u32; 64]; 4],
+    stone_count: usize,
+    /// One for each stone. Any beyond those are spare.
     placements: Vec<Placement>,
-    changes: Vec<Change>,
 }
 
 impl Board {
@@ -91,10 +94,10 @@ impl Board {
         let slot = |number: usize| {
             let (columns, rows) = DIRECTIONS[number / SLOTS_PER_LINE];
             let steps = (number % SLOTS_PER_LINE) as i8 - MAX_REACH;
-            let stride = isize::from(rows) * STRIDE as isize + isize::from(columns);
             Slot {
-                offset: stride * isize::from(steps),
+                offset: (i32::from(rows) * STRIDE as i32 + i32::from(columns)) * i32::from(steps),
                 weight: window::weight(-steps, tables.reach),
+                line: LineMask::new(number / SLOTS_PER_LINE),
             }
         };
         let slots = std::array::from_fn(slot);
@@ -111,14 +114,17 @@ impl Board {
             threats: BySide([[Threat::Quiet; CELLS]; 2]),
             tallies: BySide::default(),
             vacancies: [[0; 64]; 4],
+            stone_count: 0,
             placements: Vec::new(),
-            changes: Vec::new(),
         };
         for point in Point::all(size) {
             board.toggle_vacancy(point);
-            board.cells[point.index()].keys = std::array::from_fn(|direction| {
-                window::empty_key(point, direction, size, tables.reach)
-            });
+            let key = |direction| window::empty_key(point, direction, size, tables.reach);
+            board.cells[point.index()] = Cell {
+                keys: std::array::from_fn(key),
+                index: point.index() as u16,
+                ..Cell::default()
+            };
         }
         board
     }
@@ -167,7 +173,7 @@ impl Board {
 
     #[inline]
     pub fn stone_count(&self) -> usize {
-        self.placements.len()
+        self.stone_count
     }
 
     #[inline]
@@ -181,11 +187,11 @@ impl Board {
         self.placements[number].point
     }
 
-    /// What the stone with this number did to the empty points around it.
-    #[inline]
-    pub fn changes_by(&self, number: usize) -> &[Change] {
-        let end = self.placements.get(number + 1).map_or(self.changes.len(), |p| p.first_change);
-        &self.changes[self.placements[number].first_change..end]
+    /// The empty points in line with the stone of this number, as it found and changed them.
+    #[inline(always)]
+    pub fn changes_by(&self, number: usize) -> impl Iterator<Item = (&Cell, &Change)> {
+        let placement = &self.placements[number];
+        placement.cells_before[..placement.count].iter().zip(&placement.changes)
     }
 
     /// A point's shapes as Black sees them. An occupied point has those that it last had.
@@ -197,14 +203,14 @@ impl Board {
     /// What a stone of `side` would make on an empty point.
     #[inline]
     pub fn patterns(&self, point: Point, side: Side) -> Patterns {
-        self.cells[point.index()].patterns[side]
+        self.cells[point.index()].patterns.of(side)
     }
 
     /// The same, if one more stone stood elsewhere for each of `extras`.
     #[inline]
     pub fn patterns_with(&self, point: Point, side: Side, extras: &[(Point, Side)]) -> Patterns {
         let Cell { mut keys, patterns, .. } = self.cells[point.index()];
-        let mut patterns = patterns[side];
+        let mut patterns = patterns.of(side);
         for &(extra, owner) in extras {
             if let Some((direction, steps)) = point.line_to(extra) {
                 keys[direction] += window::weight(steps, self.tables.reach) * window::digit(owner);
@@ -217,7 +223,7 @@ impl Board {
 
     #[inline]
     pub fn threat_of(&self, patterns: Patterns, side: Side) -> Threat {
-        self.tables.threats[side].level(patterns)
+        self.tables.threats[side].levels()[patterns.index()]
     }
 
     /// What a stone of `side` would threaten on a point.
@@ -283,7 +289,7 @@ impl Board {
         side: Side,
         least: Threat,
     ) -> impl Iterator<Item = Point> {
-        let points = self.changes_by(number).iter().map(|change| change.point);
+        let points = self.changes_by(number).map(|(cell, _)| Point::at(cell.index.into()));
         points.filter(move |&point| self.threat(point, side) >= least)
     }
 
@@ -296,69 +302,78 @@ impl Board {
     /// Puts a stone of the side to move on an empty point.
     pub fn place(&mut self, point: Point) {
         debug_assert!(self.is_vacant(point));
-        let (side, mut tallies) = (self.to_move, self.tallies);
-        self.placements.push(Placement { point, first_change: self.changes.len(), tallies });
+        let (side, number) = (self.to_move, self.stone_count);
+        if number == self.placements.len() {
+            self.add_placement(point);
+        }
+        self.stone_count += 1;
         self.stones[point.index()] = Some(side);
         self.toggle_vacancy(point);
         self.key ^= stone_key(point, side);
         self.pass();
-        for side in Side::BOTH {
-            let old = std::mem::replace(&mut self.threats[side][point.index()], Threat::Quiet);
-            tallies[side].replace(old, Threat::Quiet);
-        }
 
-        let (tables, digit) = (self.tables, window::digit(side));
         let mut slots = bits(self.vacant_slots(point));
-        // A range tells `extend` the exact length, which spares a capacity check for each point.
-        self.changes.extend((0..slots.len()).map(|_| {
-            let number = slots.take_lowest();
+        let Self { tables, cells, threats, .. } = self;
+        let (placement, mut tallies) = (&mut self.placements[number], self.tallies);
+        (placement.point, placement.tallies) = (point, tallies);
+        for side in Side::BOTH {
+            tallies[side].replace(threats[side][point.index()], Threat::Quiet);
+            threats[side][point.index()] = Threat::Quiet;
+        }
+        let (windows, levels) =
+            (&*tables.windows, BySide::from_fn(|side| tables.threats[side].levels()));
+        let (digit, mut count) = (window::digit(side), 0);
+        while count < MAX_NEIGHBOURS
+            && let Some(number) = slots.next()
+        {
             let (slot, direction) = (self.slots[number], number / SLOTS_PER_LINE);
-            let neighbour = slot.from(point);
-            let cell = &mut self.cells[neighbour.index()];
-            let key = cell.keys[direction];
-            let new_key = key + slot.weight * digit;
-            let window = tables.windows[new_key as usize];
-            let change = Change {
-                shapes: cell.shapes,
-                new_shape: window.shape,
-                direction: direction as u8,
-                point: neighbour,
-                key,
-                patterns: cell.patterns,
-                threats: BySide::from_fn(|side| self.threats[side][neighbour.index()]),
-            };
-            cell.keys[direction] = new_key;
+            let index = slot.from(point).index();
+            let cell = &mut cells[index];
+            placement.cells_before[count] = *cell;
+            cell.keys[direction] += slot.weight * digit;
+            let window = windows[cell.keys[direction] as usize];
+            placement.changes[count] = Change { shape: window.shape, direction: direction as u16 };
             cell.shapes[direction] = window.shape;
+            cell.patterns = cell.patterns.with(slot.line, window.patterns);
             for side in Side::BOTH {
-                cell.patterns[side] = change.patterns[side].with(direction, window.patterns[side]);
-                let threat = tables.threats[side].level(cell.patterns[side]);
-                self.threats[side][neighbour.index()] = threat;
-                tallies[side].replace(change.threats[side], threat);
+                let threat = levels[side][cell.patterns.of(side).index()];
+                tallies[side].replace(cell.threats[side], threat);
+                (cell.threats[side], threats[side][index]) = (threat, threat);
             }
-            change
-        }));
+            count += 1;
+        }
+        placement.count = count;
         self.tallies = tallies;
+    }
+
+    #[cold]
+    fn add_placement(&mut self, point: Point) {
+        let (cells_before, changes) = ([Cell::default(); _], [Change::default(); _]);
+        self.placements.push(Placement {
+            point,
+            tallies: self.tallies,
+            count: 0,
+            cells_before,
+            changes,
+        });
     }
 
     /// Takes back the last stone, whose owner must not be the side to move.
     pub fn undo(&mut self) {
-        let Some(Placement { point, first_change, tallies }) = self.placements.pop() else {
-            return;
-        };
-        for change in &self.changes[first_change..] {
-            let index = change.point.index();
-            let cell = &mut self.cells[index];
-            cell.keys[usize::from(change.direction) % 4] = change.key;
-            (cell.shapes, cell.patterns) = (change.shapes, change.patterns);
+        self.stone_count -= 1;
+        let placement = &self.placements[self.stone_count];
+        let point = placement.point;
+        for cell in &placement.cells_before[..placement.count] {
+            let index = usize::from(cell.index) % CELLS;
+            self.cells[index] = *cell;
             for side in Side::BOTH {
-                self.threats[side][index] = change.threats[side];
+                self.threats[side][index] = cell.threats[side];
             }
         }
-        self.changes.truncate(first_change);
         for side in Side::BOTH {
-            self.threats[side][point.index()] = self.threat_of(self.patterns(point, side), side);
+            self.threats[side][point.index()] = self.cells[point.index()].threats[side];
         }
-        self.tallies = tallies;
+        self.tallies = placement.tallies;
         self.pass();
         self.key ^= stone_key(point, self.to_move);
         self.toggle_vacancy(point);
@@ -388,7 +403,7 @@ impl Board {
 impl Slot {
     #[inline(always)]
     fn from(self, point: Point) -> Point {
-        Point::at(point.index().wrapping_add_signed(self.offset))
+        Point::at(point.index().wrapping_add_signed(self.offset as isize))
     }
 }
 

@@ -54,7 +54,8 @@ impl Board {
             vicinity.list(self, points);
             return false;
         };
-        points.extend(parries.into_iter().filter(|&point| self.threat(point, mover) < Threat::Four));
+        points
+            .extend(parries.into_iter().filter(|&point| self.threat(point, mover) < Threat::Four));
         self.threat_points(mover, Threat::Four).for_each(|four| points.push(four));
         true
     }

@@ -3,13 +3,15 @@
 use once_cell::sync::OnceCell;
 
 use super::pattern::Pattern;
+use crate::game::{BySide, Side};
 
 /// The strongest thing that a stone would make.
 ///
 /// In renju a point that is surely a foul is `Quiet`, but any other may still be a double three.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::NoUninit)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::NoUninit)]
 #[repr(u8)]
 pub enum Threat {
+    #[default]
     Quiet,
     OpenThree,
     DoubleThree,
@@ -36,6 +38,11 @@ impl Patterns {
     #[inline]
     pub fn along(self, direction: usize) -> Pattern {
         Pattern::ALL[usize::from(self.0 >> (4 * direction) & 0xf)]
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize
     }
 
     pub fn count(self, pattern: Pattern) -> usize {
@@ -70,6 +77,35 @@ impl Patterns {
     }
 }
 
+/// The patterns of both sides in one word, so that one step updates them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BothPatterns(u32);
+
+/// Where one direction lies in [`BothPatterns`]. Baseline x86-64 multiplies faster than it shifts.
+#[derive(Clone, Copy)]
+pub struct LineMask {
+    unit: u32,
+    others: u32,
+}
+
+impl LineMask {
+    pub const fn new(direction: usize) -> Self {
+        Self { unit: 1 << (4 * direction), others: !(0x000f_000f << (4 * direction)) }
+    }
+}
+
+impl BothPatterns {
+    #[inline(always)]
+    pub const fn of(self, side: Side) -> Patterns {
+        Patterns((self.0 >> (16 * side.index())) as u16)
+    }
+
+    #[inline(always)]
+    pub const fn with(self, line: LineMask, BySide([black, white]): BySide<Pattern>) -> Self {
+        Self(self.0 & line.others | ((black as u32 | (white as u32) << 16) * line.unit))
+    }
+}
+
 /// The meaning of every combination of patterns, for one side.
 pub struct Threats {
     levels: Box<[Threat; 1 << 16]>,
@@ -101,9 +137,10 @@ impl Threats {
         table
     }
 
+    /// Indexed by patterns.
     #[inline(always)]
-    pub fn level(&self, patterns: Patterns) -> Threat {
-        self.levels[usize::from(patterns.0)]
+    pub fn levels(&self) -> &[Threat; 1 << 16] {
+        &self.levels
     }
 
     /// Whether the patterns look like a foul. Only the recursive test of threes can clear them.

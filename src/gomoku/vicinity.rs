@@ -47,8 +47,9 @@ impl Vicinity {
         }
     }
 
+    /// A bit for each column of a row.
     #[inline]
-    fn row(&self, y: usize) -> u32 {
+    pub fn row(&self, y: usize) -> u32 {
         self.0[y + RADIUS] >> RADIUS
     }
 }

@@ -77,10 +77,14 @@ impl ShapeArm {
 /// The key of a point's window on an empty board.
 pub fn empty_key(point: Point, direction: usize, size: u8, reach: usize) -> u32 {
     let (columns, rows) = DIRECTIONS[direction];
+    let room = |line: u8, step: i8| match step {
+        0 => size,
+        1.. => size - 1 - line,
+        _ => line,
+    };
     let arm = |sign: i8| {
-        let on_board =
-            |&step: &i8| point.shifted(sign * step * columns, sign * step * rows, size).is_some();
-        first_arm((1..=reach as i8).take_while(on_board).count())
+        let room = room(point.x(), sign * columns).min(room(point.y(), sign * rows));
+        first_arm(usize::from(room).min(reach))
     };
     (arm(-1) * arm_count(reach) + arm(1)) as u32
 }

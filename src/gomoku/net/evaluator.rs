@@ -28,7 +28,8 @@ pub struct Evaluator {
 
 impl Evaluator {
     pub fn new(net: Arc<Net>, instructions: InstructionSet) -> Self {
-        let pools = BySide::from_fn(|_| vec![Pool([0; LANES]); usize::from(MAX_SIZE).pow(2) + 1].into());
+        let pools =
+            BySide::from_fn(|_| vec![Pool([0; LANES]); usize::from(MAX_SIZE).pow(2) + 1].into());
         Self { net, instructions, pools, valid: BySide::default() }
     }
 
@@ -94,10 +95,10 @@ impl Evaluator {
 fn gain_by<S: Simd>(simd: S, rows: &Rows, board: &Board, number: usize) -> Row {
     let taken = activate(simd, sum(simd, rows, board.shapes(board.placed(number))));
     let mut gain = simd.sub(simd.splat(0), taken);
-    for change in board.changes_by(number) {
-        let before = sum(simd, rows, change.shapes);
-        let old = row(simd, rows, change.shapes[usize::from(change.direction) % 4]);
-        let after = simd.add(simd.sub(before, old), row(simd, rows, change.new_shape));
+    for (cell, change) in board.changes_by(number) {
+        let before = sum(simd, rows, cell.shapes);
+        let old = row(simd, rows, cell.shapes[usize::from(change.direction) % 4]);
+        let after = simd.add(simd.sub(before, old), row(simd, rows, change.shape));
         gain = simd.add(gain, simd.sub(activate(simd, after), activate(simd, before)));
     }
     simd.store(gain)

@@ -19,16 +19,19 @@ impl Layer {
         let weight = |input: usize, output: usize| weights[input * LANES + output];
         let mut biases = [[0; HALF]; 2];
         for (output, bias) in biases.as_flattened_mut().iter_mut().enumerate() {
-            *bias = checked_bias((0..LANES).map(|input| weight(input, output)), weight(LANES, output))?;
+            *bias =
+                checked_bias((0..LANES).map(|input| weight(input, output)), weight(LANES, output))?;
         }
-        let row = |pair, half| Row(from_fn(|lane| weight(2 * pair + lane % 2, half * HALF + lane / 2)));
+        let row =
+            |pair, half| Row(from_fn(|lane| weight(2 * pair + lane % 2, half * HALF + lane / 2)));
         Ok(Self { weights: from_fn(|pair| from_fn(|half| row(pair, half))), biases })
     }
 
     /// The outputs for inputs that are not negative, each held between `floor` and the largest lane.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, simd: S, inputs: &Row, floor: i16) -> Row {
-        let (mut low, mut high) = (simd.load_sums(&self.biases[0]), simd.load_sums(&self.biases[1]));
+        let (mut low, mut high) =
+            (simd.load_sums(&self.biases[0]), simd.load_sums(&self.biases[1]));
         for (&pair, weights) in inputs.0.as_chunks().0.iter().zip(&self.weights) {
             let pair = simd.splat_pair(pair);
             low = simd.dot(low, pair, simd.load(&weights[0]));

@@ -78,8 +78,9 @@ pub struct Net {
 
 impl Net {
     pub fn built_in() -> Arc<Self> {
-        static NET: Lazy<Arc<Net>> =
-            Lazy::new(|| Arc::new(Net::new(&primer::weights()).expect("the primer is a valid net")));
+        static NET: Lazy<Arc<Net>> = Lazy::new(|| {
+            Arc::new(Net::new(&primer::weights()).expect("the primer is a valid net"))
+        });
         Arc::clone(&NET)
     }
 
@@ -120,6 +121,9 @@ impl Net {
                 bias: layer::checked_bias(output.into_iter(), bias)?,
             })
         };
-        Ok(Self { views: BySide::from_fn(view), heads: (0..ROLES).map(head).collect::<Result<_, _>>()? })
+        Ok(Self {
+            views: BySide::from_fn(view),
+            heads: (0..ROLES).map(head).collect::<Result<_, _>>()?,
+        })
     }
 }

@@ -27,7 +27,9 @@ const fn worth(pattern: Pattern) -> i32 {
 pub fn weights() -> Vec<i16> {
     let mut rows = Vec::new();
     for prospects in shapes::prospects() {
-        rows.extend(prospects.0.map(|side| (worth(side.pattern) * i32::from(ROW_SCALE) / 100) as i16));
+        rows.extend(
+            prospects.0.map(|side| (worth(side.pattern) * i32::from(ROW_SCALE) / 100) as i16),
+        );
         rows.extend([0; LANES - 2]);
     }
     let (mut identity, mut policy) = ([0; LAYER_WEIGHTS], [0; LAYER_WEIGHTS]);
@@ -37,5 +39,6 @@ pub fn weights() -> Vec<i16> {
         policy[LANES * LANES + lane] = (POLICY[lane] * WEIGHT_SCALE / 100) as i16;
         output[lane] = (VALUE[lane] * WEIGHT_SCALE / 100) as i16;
     }
-    [rows.repeat(2), identity.repeat(2 * ROLES), policy.repeat(ROLES), output.repeat(ROLES)].concat()
+    [rows.repeat(2), identity.repeat(2 * ROLES), policy.repeat(ROLES), output.repeat(ROLES)]
+        .concat()
 }

@@ -8,7 +8,8 @@ use crate::gomoku::window::{self, SHAPE_REACH, SHAPES, ShapeArm};
 /// For each shape as Black sees it, the same window's shape as `viewer` sees it.
 pub fn seen_by(viewer: Side) -> Vec<u16> {
     let arms = window::arms(SHAPE_REACH);
-    let arms: Vec<_> = arms.iter().map(|arm| [Side::First, viewer].map(|v| ShapeArm::new(arm, v))).collect();
+    let arms: Vec<_> =
+        arms.iter().map(|arm| [Side::First, viewer].map(|v| ShapeArm::new(arm, v))).collect();
     let mut seen = vec![0; SHAPES];
     for (index, ahead) in arms.iter().enumerate() {
         for behind in &arms[..=index] {

@@ -42,6 +42,7 @@ struct Frame {
 
 pub struct Search {
     board: Board,
+    instructions: InstructionSet,
     evaluator: Evaluator,
     history: Box<BySide<[History<HISTORY_LIMIT>; CELLS]>>,
     frames: Box<[Frame]>,
@@ -99,6 +100,7 @@ impl Worker<Gomoku> for Search {
         let frame = Frame { vicinity: Vicinity::default(), eval: NO_EVAL, killer: None };
         Self {
             board: Board::new(Rule::Freestyle, Gomoku::FAMILY.default_size),
+            instructions: InstructionSet::best(),
             evaluator: Evaluator::new(net.unwrap_or_else(Net::built_in), InstructionSet::best()),
             history: Box::new(BySide([[History::default(); CELLS]; 2])),
             frames: vec![frame; MAX_PLY + 2].into(),
@@ -118,7 +120,8 @@ impl Worker<Gomoku> for Search {
             points.retain(|point| !self.board.is_foul(*point));
         }
         let [narrow @ .., all] = choices;
-        let mut points = narrow.into_iter().find(|points| points.len() >= wanted.max(1)).unwrap_or(all);
+        let mut points =
+            narrow.into_iter().find(|points| points.len() >= wanted.max(1)).unwrap_or(all);
         if points.is_empty() {
             // Black has only fouls left, and no way to pass.
             points.extend(self.board.vacant_points());

@@ -78,7 +78,10 @@ impl Search {
         if task.depth <= 0 {
             return self.horizon::<N>(context, &task, &node);
         }
-        if !N::PV && task.excluded.is_none() && let Some(score) = self.prune_node(context, &task, &node) {
+        if !N::PV
+            && task.excluded.is_none()
+            && let Some(score) = self.prune_node(context, &task, &node)
+        {
             return score;
         }
         if task.depth >= tuning::UNGUIDED_DEPTH && entry.is_none_or(|entry| entry.mv.is_none()) {
@@ -130,7 +133,12 @@ impl Search {
 
     /// The value, unless continuous fours win.
     #[inline]
-    pub(super) fn horizon<N: NodeKind>(&mut self, context: &mut Context, task: &Task, node: &Node) -> Score {
+    pub(super) fn horizon<N: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        task: &Task,
+        node: &Node,
+    ) -> Score {
         let (score, mv, bound) = if node.estimate >= task.beta {
             (node.estimate, None, Bound::Lower)
         } else if let Some((win, four)) = self.win_by_fours::<N>(context, task.ply) {
@@ -145,7 +153,12 @@ impl Search {
         score
     }
 
-    fn try_moves<N: NodeKind>(&mut self, context: &mut Context, mut task: Task, node: &Node) -> Score {
+    fn try_moves<N: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        mut task: Task,
+        node: &Node,
+    ) -> Score {
         let (ply, first_alpha) = (task.ply, task.alpha);
         let hash_move = node.entry.and_then(|entry| entry.mv);
         let mut picker = Picker::new(hash_move);
@@ -200,7 +213,14 @@ impl Search {
         }
         if task.excluded.is_none() {
             let (depth, bound) = (task.depth, Bound::of(best, first_alpha, task.beta));
-            let entry = Entry { mv: best_move, score: best, eval: node.eval, depth, bound, was_pv: node.was_pv };
+            let entry = Entry {
+                mv: best_move,
+                score: best,
+                eval: node.eval,
+                depth,
+                bound,
+                was_pv: node.was_pv,
+            };
             context.table.store(self.board.key(), ply, entry);
         }
         best
@@ -256,6 +276,7 @@ pub fn is_decisive(score: Score) -> bool {
 /// Whether a stored score answers a null-window task. A proof holds at any depth.
 #[inline]
 fn decides(entry: &Entry<Point>, task: &Task) -> bool {
-    let proven = if entry.score >= task.beta { entry.score.is_win() } else { entry.score.is_loss() };
+    let proven =
+        if entry.score >= task.beta { entry.score.is_win() } else { entry.score.is_loss() };
     task.excluded.is_none() && entry.settles(task.beta) && (proven || entry.depth >= task.depth)
 }

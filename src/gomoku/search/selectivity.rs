@@ -65,14 +65,20 @@ impl Task {
 impl Search {
     /// Reverse futility and razoring: a score for a null-window node far outside its window.
     #[inline]
-    pub(super) fn prune_node(&mut self, context: &mut Context, task: &Task, node: &Node) -> Option<Score> {
+    pub(super) fn prune_node(
+        &mut self,
+        context: &mut Context,
+        task: &Task,
+        node: &Node,
+    ) -> Option<Score> {
         let futility = task.depth * tuning::FUTILITY_PER_PLY
             - i32::from(node.improving) * tuning::FUTILITY_IMPROVING
             + i32::from(node.threatened) * tuning::FUTILITY_THREATENED;
         let razor = tuning::RAZOR_BASE + task.depth * tuning::RAZOR_PER_PLY;
         let stands = node.estimate - futility >= task.beta;
         let hopeless = task.depth <= tuning::RAZOR_DEPTH && node.estimate + razor <= task.alpha;
-        ((stands || hopeless) && !is_decisive(task.beta)).then(|| self.horizon::<NonPv>(context, task, node))
+        ((stands || hopeless) && !is_decisive(task.beta))
+            .then(|| self.horizon::<NonPv>(context, task, node))
     }
 
     /// The hash move's extension if no other move comes near it, or the node's score as an error
@@ -94,10 +100,20 @@ impl Search {
             return Ok(0);
         };
         let beta = entry.score - task.depth * tuning::SINGULAR_PER_PLY;
-        let others = Task { depth: (task.depth - 1) / 2, alpha: beta - 1, beta, excluded: entry.mv, ..*task };
+        let others = Task {
+            depth: (task.depth - 1) / 2,
+            alpha: beta - 1,
+            beta,
+            excluded: entry.mv,
+            ..*task
+        };
         let score = self.search::<NonPv>(context, others);
         if score < beta {
-            Ok(1 + i32::from(!N::PV && score < beta - tuning::SINGULAR_TWICE && task.ply < context.root_depth as usize))
+            Ok(1 + i32::from(
+                !N::PV
+                    && score < beta - tuning::SINGULAR_TWICE
+                    && task.ply < context.root_depth as usize,
+            ))
         } else if !N::PV && score >= task.beta {
             Err(score)
         } else {

@@ -46,7 +46,8 @@ impl Search {
             sure_win(board)?
         };
         if N::PV {
-            let fits = |&point: &Point| board.threat(point, mover) == threat && !board.is_foul(point);
+            let fits =
+                |&point: &Point| board.threat(point, mover) == threat && !board.is_foul(point);
             if let Some(point) = board.threat_points(mover, threat).find(fits) {
                 context.begin_line(ply + 1);
                 context.extend_line(ply, point);
@@ -77,7 +78,11 @@ impl Search {
     /// A bare four leads nowhere, unless its block can be a foul.
     #[inline]
     fn least_useful_four(&self) -> Threat {
-        if self.board.rule().can_foul(!self.board.to_move()) { Threat::Four } else { Threat::FourPlus }
+        if self.board.rule().can_foul(!self.board.to_move()) {
+            Threat::Four
+        } else {
+            Threat::FourPlus
+        }
     }
 
     fn try_fours<N: NodeKind>(
@@ -154,9 +159,15 @@ impl Search {
         let mut fours = ArrayVec::<Point, 41>::new();
         if self.faces_four() {
             // The block made a four, so the attack goes on only if blocking that makes one too.
-            fours.extend(board.blocks().into_iter().filter(|&p| board.threat(p, mover) >= Threat::Four));
+            fours.extend(
+                board.blocks().into_iter().filter(|&p| board.threat(p, mover) >= Threat::Four),
+            );
         } else if board.tally(mover).reaches(self.least_useful_four()) {
-            fours.extend(board.threats_near(board.stone_count() - 2, mover, self.least_useful_four()));
+            fours.extend(board.threats_near(
+                board.stone_count() - 2,
+                mover,
+                self.least_useful_four(),
+            ));
         }
         self.try_fours::<N>(context, ply, &fours, budget).map(|(score, _)| score)
     }

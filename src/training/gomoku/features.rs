@@ -2,6 +2,7 @@
 
 use super::super::played::Label;
 use crate::game::{Game, Side};
+use crate::gomoku::board::bits;
 use crate::gomoku::point::{CELLS, DIRECTIONS, STRIDE};
 use crate::gomoku::vicinity::{Points, Vicinity};
 use crate::gomoku::window::{self, SHAPE_REACH, ShapeArm};
@@ -29,7 +30,8 @@ impl Sample {
         if !board.needs_judgement() {
             return None;
         }
-        let stones_of = |side| game.stones().filter(move |stone| stone.1 == side).map(|stone| stone.0);
+        let stones_of =
+            |side| game.stones().filter(move |stone| stone.1 == side).map(|stone| stone.0);
         let mut points: Vec<_> = stones_of(mover).chain(stones_of(!mover)).collect();
         let mut choices = Points::new();
         if board.list_choices(&Vicinity::default(), &mut choices) {
@@ -61,14 +63,19 @@ pub struct Features {
 /// The tables that turn samples into features.
 pub struct Extractor {
     /// By key.
-    shapes: Vec<u16>,
+    shapes: Box<[u16; 1 << 16]>,
     /// The keys of the empty board, by its size.
     empty_keys: Vec<[[u16; 4]; CELLS]>,
 }
 
 impl Features {
     pub fn new() -> Self {
-        Self { points: Vec::new(), choices: Vec::new(), best: None, keys: Box::new([[0; 4]; CELLS]) }
+        Self {
+            points: Vec::new(),
+            choices: Vec::new(),
+            best: None,
+            keys: Box::new([[0; 4]; CELLS]),
+        }
     }
 }
 
@@ -79,16 +86,17 @@ impl Extractor {
         let empty_keys = |size| {
             let mut keys = [[0; 4]; CELLS];
             for point in Point::all(size) {
-                keys[MARGIN + point.index()] =
-                    std::array::from_fn(|line| window::empty_key(point, line, size, SHAPE_REACH) as u16);
+                keys[MARGIN + point.index()] = std::array::from_fn(|line| {
+                    window::empty_key(point, line, size, SHAPE_REACH) as u16
+                });
             }
             keys
         };
         let largest = Gomoku::FAMILY.sizes.iter().copied().max().unwrap_or(0);
-        Self {
-            shapes: arms.iter().flat_map(|behind| arms.iter().map(|ahead| behind.join(*ahead))).collect(),
-            empty_keys: (0..=largest).map(empty_keys).collect(),
-        }
+        let windows = arms.iter().flat_map(|behind| arms.iter().map(|ahead| behind.join(*ahead)));
+        let mut shapes: Box<[u16; _]> = bytemuck::zeroed_box();
+        shapes.iter_mut().zip(windows).for_each(|(entry, shape)| *entry = shape);
+        Self { shapes, empty_keys: (0..=largest).map(empty_keys).collect() }
     }
 
     #[inline(always)]
@@ -106,40 +114,56 @@ impl Extractor {
             taken[usize::from(stone.y())] |= 1 << stone.x();
         }
 
-        let shapes = |point: Point| keys[MARGIN + point.index()].map(|key| self.shapes[usize::from(key)]);
+        // Only the points in line with a stone can see one.
+        let mut sight = [0_u32; STRIDE];
+        for (y, &stones) in taken[..size].iter().enumerate() {
+            for distance in 1..=SHAPE_REACH {
+                let beside = stones << distance | stones >> distance;
+                sight[y] |= beside;
+                sight[y + distance] |= beside | stones;
+                sight[y.wrapping_sub(distance) % STRIDE] |= beside | stones;
+            }
+        }
+        let shapes = |point: Point| {
+            keys[(MARGIN + point.index()) % CELLS].map(|key| self.shapes[usize::from(key)])
+        };
         features.best = restricted.iter().position(|&point| Some(point) == sample.best);
+        features.points.clear();
         features.choices.clear();
         features.choices.extend(restricted.iter().map(|&point| shapes(point)));
-        // Writing every point and keeping some avoids branches that cannot be predicted.
-        let (mut seeing, mut choices) = (0, restricted.len());
-        features.points.resize(size * size + 1, [0; 4]);
-        features.choices.resize(size * size + 1, [0; 4]);
-        for (y, x) in (0..size).flat_map(|y| (0..size).map(move |x| (y, x))) {
-            let point = Point::at(y * STRIDE + x);
-            let (shapes, is_empty) = (shapes(point), taken[y] >> x & 1 == 0);
-            let is_choice = is_empty & restricted.is_empty() & vicinity.contains(point);
-            if Some(point) == sample.best && is_choice {
-                features.best = Some(choices);
+        for y in 0..size {
+            let empty = !taken[y] & ((1 << size) - 1);
+            for x in bits((empty & sight[y]).into()) {
+                features.points.push(shapes(Point::at(y * STRIDE + x)));
             }
-            (features.points[seeing], features.choices[choices]) = (shapes, shapes);
-            seeing += usize::from(is_empty & (shapes != [0; 4]));
-            choices += usize::from(is_choice);
+            let near = if restricted.is_empty() { vicinity.row(y) } else { 0 };
+            for point in bits((empty & near).into()).map(|x| Point::at(y * STRIDE + x)) {
+                if Some(point) == sample.best {
+                    features.best = Some(features.choices.len());
+                }
+                features.choices.push(shapes(point));
+            }
         }
-        features.points.truncate(seeing);
-        features.choices.truncate(choices);
     }
 }
 
 #[inline(always)]
 fn add_stone(keys: &mut [[u16; 4]; CELLS], stone: Point, side: Side) {
-    const REACH: i8 = SHAPE_REACH as i8;
+    const WEIGHTS: [u16; 2 * SHAPE_REACH + 1] = {
+        let (mut weights, mut place) = ([0; _], 0);
+        while place <= 2 * SHAPE_REACH {
+            weights[place] = window::weight(SHAPE_REACH as i8 - place as i8, SHAPE_REACH) as u16;
+            place += 1;
+        }
+        weights
+    };
     for (direction, (columns, rows)) in DIRECTIONS.into_iter().enumerate() {
         let stride = isize::from(rows) * STRIDE as isize + isize::from(columns);
-        for steps in -REACH..=REACH {
-            let index = (MARGIN + stone.index()).wrapping_add_signed(stride * isize::from(steps));
+        for (steps, weight) in (-(SHAPE_REACH as isize)..).zip(WEIGHTS) {
+            let index = (MARGIN + stone.index()).wrapping_add_signed(stride * steps);
             // Keys off the board are never read, and so never reset.
             let key = &mut keys[index % CELLS][direction];
-            *key = key.wrapping_add((window::weight(-steps, SHAPE_REACH) * window::digit(side)) as u16);
+            *key = key.wrapping_add(weight * window::digit(side) as u16);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 mod features;
 
-use std::array::from_fn;
 use std::collections::HashMap;
 use std::hash::Hash;
 
@@ -11,7 +10,9 @@ use super::played::Label;
 use super::tensor::{Gradient, Matrix, Tensor};
 use crate::game::{BySide, Side};
 use crate::gomoku::net::shapes::{self, Prospect};
-use crate::gomoku::net::{FORMAT, LAYER_WEIGHTS, OUTPUT_WEIGHTS, ROLES, ROW_SCALE, WEIGHT_SCALE, WEIGHTS};
+use crate::gomoku::net::{
+    FORMAT, LAYER_WEIGHTS, OUTPUT_WEIGHTS, ROLES, ROW_SCALE, WEIGHT_SCALE, WEIGHTS,
+};
 use crate::gomoku::window::SHAPES;
 use crate::gomoku::{Gomoku, Point};
 use crate::search::NetError;
@@ -42,7 +43,8 @@ type Lanes = [f32; LANES];
 pub struct Scratch {
     features: Features,
     role: usize,
-    /// The clipped sums of each point's value rows, and of each choice's policy rows.
+    /// The clipped sums of each point's value rows, and of each choice's policy rows. The backward
+    /// pass turns them into the slopes along those sums.
     points: Vec<Lanes>,
     choices: Vec<Lanes>,
     pool: Lanes,
@@ -80,7 +82,8 @@ impl Model for GomokuModel {
     }
 
     fn export(&self, weights: &[Matrix]) -> Vec<u8> {
-        let quantised = weights.iter().zip(SCALES).flat_map(|(matrix, scale)| matrix.quantised(scale));
+        let quantised =
+            weights.iter().zip(SCALES).flat_map(|(matrix, scale)| matrix.quantised(scale));
         FORMAT.encode(&quantised.collect::<Vec<_>>())
     }
 
@@ -137,23 +140,32 @@ impl Model for GomokuModel {
 
     /// The net gives all reflections of a position the same value, so none is drawn.
     #[inline(always)]
-    fn forward(&self, weights: &[Matrix], sample: &Sample, _: u32, scratch: &mut Scratch) -> Verdict {
+    fn forward(
+        &self,
+        weights: &[Matrix],
+        sample: &Sample,
+        _: u32,
+        scratch: &mut Scratch,
+    ) -> Verdict {
         self.extractor.extract(sample, &mut scratch.features);
         let role = usize::from(sample.role);
         clipped_sums(&weights[VALUE_ROWS], &scratch.features.points, &mut scratch.points);
         let mut pool = [0.0; LANES];
         for lanes in &scratch.points {
-            pool = from_fn(|lane| pool[lane] + lanes[lane] * lanes[lane]);
+            pool = each_lane(|lane| pool[lane] + lanes[lane] * lanes[lane]);
         }
         scratch.role = role;
         scratch.pool = rectified(pool);
         scratch.first = rectified(layer(weights[FIRST].row(role), &scratch.pool));
         scratch.second = rectified(layer(weights[SECOND].row(role), &scratch.first));
         let output = weights[OUTPUT].row(role);
-        let logit = output[LANES] + total(from_fn(|lane| output[lane] * scratch.second[lane]));
+        let logit = output[LANES] + total(each_lane(|lane| output[lane] * scratch.second[lane]));
         let (value, slope) = value_loss(logit, sample.target);
         scratch.value_slope = slope;
-        let policy = scratch.features.best.map_or(0.0, #[inline(always)] |best| policy_loss(weights, best, scratch));
+        let mut policy = 0.0;
+        if let Some(best) = scratch.features.best {
+            policy = policy_loss(weights, best, scratch);
+        }
         Verdict { logit, loss: Loss { value: value.into(), policy: policy.into() } }
     }
 
@@ -164,36 +176,38 @@ impl Model for GomokuModel {
         for (sum, input) in by_output.iter_mut().zip(scratch.second.into_iter().chain([1.0])) {
             *sum += slope * input;
         }
-        let by_second = through_rectifier(from_fn(|lane| slope * output[lane]), &scratch.second);
-        let mut by_first = layer_back(weights, gradients, (SECOND, role), &scratch.first, &by_second);
+        let by_second = through_rectifier(each_lane(|lane| slope * output[lane]), &scratch.second);
+        let mut by_first =
+            layer_back(weights, gradients, (SECOND, role), &scratch.first, &by_second);
 
         if scratch.features.best.is_some() {
             let mut by_weights = [0.0; LANES];
-            let choices = scratch.features.choices.iter().zip(&scratch.choices);
-            for ((shapes, lanes), &slope) in choices.zip(&scratch.policy_slopes) {
-                by_weights = from_fn(|lane| by_weights[lane] + slope * lanes[lane] * lanes[lane]);
-                let by_squares = from_fn(|lane| slope * scratch.policy_weights[lane]);
-                rows_back(&mut gradients[POLICY_ROWS], *shapes, lanes, &by_squares);
+            for (lanes, &slope) in scratch.choices.iter_mut().zip(&scratch.policy_slopes) {
+                by_weights = each_lane(|lane| by_weights[lane] + slope * lanes[lane] * lanes[lane]);
+                *lanes =
+                    through_square(each_lane(|lane| slope * scratch.policy_weights[lane]), lanes);
             }
-            let by_policy = layer_back(weights, gradients, (POLICY, role), &scratch.first, &by_weights);
-            by_first = from_fn(|lane| by_first[lane] + by_policy[lane]);
+            rows_back(&mut gradients[POLICY_ROWS], &scratch.features.choices, &scratch.choices);
+            let by_policy =
+                layer_back(weights, gradients, (POLICY, role), &scratch.first, &by_weights);
+            by_first = each_lane(|lane| by_first[lane] + by_policy[lane]);
         }
 
         let by_first = through_rectifier(by_first, &scratch.first);
         let by_pool = layer_back(weights, gradients, (FIRST, role), &scratch.pool, &by_first);
         let by_pool = through_rectifier(by_pool, &scratch.pool);
-        for (shapes, lanes) in scratch.features.points.iter().zip(&scratch.points) {
-            rows_back(&mut gradients[VALUE_ROWS], *shapes, lanes, &by_pool);
+        for lanes in &mut scratch.points {
+            *lanes = through_square(by_pool, lanes);
         }
-        // Shape 0 has no weights. Its slopes were gathered only to avoid a branch.
-        for rows in [VALUE_ROWS, POLICY_ROWS] {
-            gradients[rows].row_mut(0).fill(0.0);
-        }
+        rows_back(&mut gradients[VALUE_ROWS], &scratch.features.points, &scratch.points);
     }
 }
 
 /// Numbers the shapes by a property that they share with their kin. Shape 0 has no kin.
-fn grouped<K: Eq + Hash>(prospects: &[BySide<Prospect>], key: impl Fn(&BySide<Prospect>) -> K) -> Vec<usize> {
+fn grouped<K: Eq + Hash>(
+    prospects: &[BySide<Prospect>],
+    key: impl Fn(&BySide<Prospect>) -> K,
+) -> Vec<usize> {
     let mut numbers = HashMap::new();
     let number = |both| {
         let next = numbers.len() + 1;
@@ -211,7 +225,7 @@ fn policy_loss(weights: &[Matrix], best: usize, scratch: &mut Scratch) -> f32 {
     slopes.resize(choices.len(), 0.0);
     let mut highest = f32::MIN;
     for (promise, lanes) in slopes.iter_mut().zip(choices.iter()) {
-        *promise = total(from_fn(|lane| lanes[lane] * lanes[lane] * policy_weights[lane]));
+        *promise = total(each_lane(|lane| lanes[lane] * lanes[lane] * policy_weights[lane]));
         highest = highest.max(*promise);
     }
     for promise in slopes.iter_mut() {
@@ -235,23 +249,42 @@ fn clipped_sums(rows: &Matrix, points: &[[u16; 4]], sums: &mut Vec<Lanes>) {
     for (sum, shapes) in sums.iter_mut().zip(points) {
         let mut lanes = [0.0; LANES];
         for &shape in shapes {
-            let row = std::hint::select_unpredictable(shape == 0, &[0.0; LANES], &rows[usize::from(shape)]);
-            lanes = from_fn(|lane| lanes[lane] + row[lane]);
+            let row = std::hint::select_unpredictable(
+                shape == 0,
+                &[0.0; LANES],
+                &rows[usize::from(shape)],
+            );
+            lanes = each_lane(|lane| lanes[lane] + row[lane]);
         }
-        *sum = from_fn(|lane| lanes[lane].clamp(0.0, 1.0));
+        *sum = each_lane(|lane| lanes[lane].clamp(0.0, 1.0));
     }
 }
 
-/// Passes the slopes along a point's squared lanes on to its four rows.
+/// Adds the slopes along each point's lanes to those of its shapes that have weights.
 #[inline(always)]
-fn rows_back(gradient: &mut Gradient, shapes: [u16; 4], lanes: &Lanes, by_squares: &Lanes) {
-    let unsaturated = |lane: usize| if lanes[lane] < 1.0 { lanes[lane] } else { 0.0 };
-    let slopes: Lanes = from_fn(|lane| 2.0 * unsaturated(lane) * by_squares[lane]);
-    let rows = gradient.values_mut(shapes.map(usize::from)).as_chunks_mut::<LANES>().0;
-    for shape in shapes {
-        let row = &mut rows[usize::from(shape)];
-        *row = from_fn(|lane| row[lane] + slopes[lane]);
+fn rows_back(gradient: &mut Gradient, points: &[[u16; 4]], slopes: &[Lanes]) {
+    const BLOCK: usize = 64;
+    for (points, slopes) in points.chunks(BLOCK).zip(slopes.chunks(BLOCK)) {
+        // Writing every use and keeping some avoids a branch that cannot be predicted.
+        let (mut uses, mut count) = ([(0_u16, 0_u16); 4 * BLOCK], 0);
+        for (point, shapes) in (0..).zip(points) {
+            for &shape in shapes {
+                uses[count % (4 * BLOCK)] = (point, shape);
+                count += usize::from(shape != 0);
+            }
+        }
+        let rows = gradient.values_mut(uses[..count].iter().map(|&(_, shape)| shape.into()));
+        let rows = rows.as_chunks_mut::<LANES>().0;
+        for &(point, shape) in &uses[..count] {
+            let (row, slopes) = (&mut rows[usize::from(shape)], &slopes[usize::from(point)]);
+            *row = each_lane(|lane| row[lane] + slopes[lane]);
+        }
     }
+}
+
+#[inline(always)]
+fn through_square(slopes: Lanes, clipped: &Lanes) -> Lanes {
+    each_lane(|lane| if clipped[lane] < 1.0 { 2.0 * clipped[lane] * slopes[lane] } else { 0.0 })
 }
 
 #[inline(always)]
@@ -259,7 +292,7 @@ fn layer(weights: &[f32], inputs: &Lanes) -> Lanes {
     let rows = weights.as_chunks::<LANES>().0;
     let mut outputs = rows[LANES];
     for (input, row) in inputs.iter().zip(rows) {
-        outputs = from_fn(|lane| outputs[lane] + input * row[lane]);
+        outputs = each_lane(|lane| outputs[lane] + input * row[lane]);
     }
     outputs
 }
@@ -276,30 +309,42 @@ fn layer_back(
     let sums = gradients[tensor].row_mut(role).as_chunks_mut::<LANES>().0;
     for (index, sum) in sums.iter_mut().enumerate() {
         let input = inputs.get(index).copied().unwrap_or(1.0);
-        *sum = from_fn(|lane| sum[lane] + input * slopes[lane]);
+        *sum = each_lane(|lane| sum[lane] + input * slopes[lane]);
     }
     let mut by_inputs = [0.0; LANES];
     for (slope, row) in by_inputs.iter_mut().zip(weights[tensor].row(role).as_chunks::<LANES>().0) {
-        *slope = total(from_fn(|lane| row[lane] * slopes[lane]));
+        *slope = total(each_lane(|lane| row[lane] * slopes[lane]));
     }
     by_inputs
 }
 
 #[inline(always)]
 fn rectified(lanes: Lanes) -> Lanes {
-    from_fn(|lane| lanes[lane].clamp(0.0, CEILING))
+    each_lane(|lane| lanes[lane].clamp(0.0, CEILING))
 }
 
 #[inline(always)]
 fn through_rectifier(slopes: Lanes, outputs: &Lanes) -> Lanes {
-    from_fn(|lane| if outputs[lane] > 0.0 && outputs[lane] < CEILING { slopes[lane] } else { 0.0 })
+    each_lane(
+        |lane| if outputs[lane] > 0.0 && outputs[lane] < CEILING { slopes[lane] } else { 0.0 },
+    )
+}
+
+/// As `array::from_fn`, but sure to be inlined, and so compiled for the caller's instruction set.
+#[inline(always)]
+fn each_lane<const N: usize>(value: impl Fn(usize) -> f32) -> [f32; N] {
+    let mut lanes = [0.0; N];
+    for (lane, result) in lanes.iter_mut().enumerate() {
+        *result = value(lane);
+    }
+    lanes
 }
 
 /// The sum of the lanes, taken in halves so that it can be vectorised.
 #[inline(always)]
 fn total(lanes: Lanes) -> f32 {
-    let half: [f32; 16] = from_fn(|lane| lanes[lane] + lanes[lane + 16]);
-    let quarter: [f32; 8] = from_fn(|lane| half[lane] + half[lane + 8]);
-    let eighth: [f32; 4] = from_fn(|lane| quarter[lane] + quarter[lane + 4]);
+    let half: [f32; 16] = each_lane(|lane| lanes[lane] + lanes[lane + 16]);
+    let quarter: [f32; 8] = each_lane(|lane| half[lane] + half[lane + 8]);
+    let eighth: [f32; 4] = each_lane(|lane| quarter[lane] + quarter[lane + 4]);
     (eighth[0] + eighth[2]) + (eighth[1] + eighth[3])
 }
