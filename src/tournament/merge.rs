@@ -6,6 +6,9 @@ use std::path::PathBuf;
 use super::folder::{read_games, read_settings};
 use super::{Sprt, Standings, TournamentError};
 
+/// Rating them takes time as the cube of their number.
+const MOST_ENGINES: usize = 500;
+
 /// Reads every game in `folders`. Engines are known by their names, and a folder counts once.
 ///
 /// Without `sprt`, a test is taken from the folders' settings if they agree on one.
@@ -43,7 +46,15 @@ pub fn merge_folders(
         standings.enter(&engine.name);
     }
     for (folder, _) in &distinct {
-        read_games(folder, |game| standings.add(&game))?;
+        read_games(folder, |game| {
+            if standings.competitors.len() <= MOST_ENGINES {
+                standings.add(&game);
+            }
+        })?;
+        if standings.competitors.len() > MOST_ENGINES {
+            let problem = format!("there are more than the limit of {MOST_ENGINES} engines");
+            return Err(TournamentError::file(folder, &problem));
+        }
         standings.close_folder();
     }
     Ok(standings)

@@ -186,7 +186,7 @@ fn read_foreign_report(text: &str) -> Progress {
             }
             None => word.parse().ok().map(Evaluation::Points),
         });
-    let nodes = after(&["node", "nodes"]).and_then(|word| {
+    let nodes = after(&["node", "nodes", "nd"]).and_then(|word| {
         let scaled =
             |(suffix, scale)| Some(word.strip_suffix(suffix)?.parse::<f64>().ok()? * scale);
         [("", 1.0), ("k", 1e3), ("m", 1e6), ("g", 1e9)].into_iter().find_map(scaled)

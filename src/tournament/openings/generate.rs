@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use crate::game::{Variant, zobrist};
+use crate::game::{Game, Variant, zobrist};
 use crate::registry::with_game;
 use crate::search::{Limits, ResourceError, Score, Searchable, Searcher};
 
 /// Keeps these openings apart from those that self-play draws from the same seed.
 const SALT: u64 = u64::from_le_bytes(*b"openings");
-/// The candidates that a thread takes at a time.
-const BATCH: u64 = 32;
+/// The most candidates that a thread takes at a time.
+const BATCH: usize = 32;
 /// After this many candidates in a row have failed, there are taken to be no more openings.
 const PATIENCE: u64 = 2000;
 const HASH_MB: usize = 1;
@@ -51,14 +51,15 @@ impl Recipe {
         let (mut openings, mut seen) = (Vec::new(), HashSet::new());
         let (mut tried, mut failures) = (0, 0);
         while openings.len() < count && failures < PATIENCE {
+            let batch = (count - openings.len()).min(BATCH) as u64;
             let batches =
                 searchers.par_iter_mut().enumerate().flat_map_iter(|(thread, searcher)| {
-                    let (first, seen) = (tried + BATCH * thread as u64, &seen);
-                    (first..first + BATCH).map(move |index| {
+                    let (first, seen) = (tried + batch * thread as u64, &seen);
+                    (first..first + batch).map(move |index| {
                         let game = self.candidate::<G>(variant, index);
                         let key = game.symmetry_key();
                         (!seen.contains(&key) && self.is_level(&game, searcher))
-                            .then(|| (key, game.position_text()))
+                            .then(|| (key, short_text(&game)))
                     })
                 });
             for candidate in batches.collect::<Vec<_>>() {
@@ -91,4 +92,9 @@ impl Recipe {
             points.is_some_and(|points| points.abs() <= slack * self.balance)
         })
     }
+}
+
+/// The position's text, with `startpos` for a set-up that would be the same in every line.
+fn short_text<G: Game>(game: &G) -> String {
+    game.position_text().replacen(&G::start(game.variant()).setup_text(), "startpos", 1)
 }

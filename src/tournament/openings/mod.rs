@@ -27,8 +27,8 @@ impl Openings {
 
     /// A balanced set for a match of `rounds` rounds.
     pub fn built_in(variant: Variant, rounds: usize) -> Result<Self, TournamentError> {
-        const MOST: usize = 1000;
-        const QUICK: Recipe = Recipe { seed: 0, nodes: 2000, balance: 100 };
+        const MOST: usize = 500;
+        const QUICK: Recipe = Recipe { seed: 0, nodes: 1000, balance: 120 };
         let positions = QUICK.generate(variant, rounds.min(MOST), |_| {})?;
         if positions.is_empty() { Err(TournamentError::NoOpenings) } else { Ok(Self(positions)) }
     }

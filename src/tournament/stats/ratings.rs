@@ -11,6 +11,10 @@ const PRIOR_PAIRS: f64 = 0.5;
 /// The variance assumed for that share: the largest that a pair can have.
 const PRIOR_VARIANCE: f64 = 0.25;
 
+/// Pairs that all end alike have no spread, yet prove little if they are few. So between equals the
+/// squared deviations count as at least this, which gives the interval of [`Pairs::elo`].
+const LEAST_SQUARES: f64 = 0.75;
+
 type Matrix = Vec<Vec<f64>>;
 
 /// An engine's place on the list.
@@ -43,7 +47,8 @@ pub fn rate(
             .map(|&(a, b, pairs)| {
                 let expected = logistic(strengths[a] - strengths[b]);
                 let squares = weighted_sum(&pairs, |score| (score - expected).powi(2));
-                sensitivity(a, b).powi(2) * (squares + PRIOR_PAIRS * PRIOR_VARIANCE)
+                let least = LEAST_SQUARES * 4.0 * expected * (1.0 - expected);
+                sensitivity(a, b).powi(2) * (squares.max(least) + PRIOR_PAIRS * PRIOR_VARIANCE)
             })
             .sum();
         let elo = ELO_PER_LOGIT * (strengths[engine] - zero.map_or(0.0, |zero| strengths[zero]));
@@ -131,6 +136,8 @@ mod tests {
         let (listed, direct) = (rate(2, &[(0, 1, pairs)], Some(1))[0].elo, pairs.elo().unwrap());
         assert!((listed.elo - direct.elo).abs() < 0.01, "{listed} {direct}");
         assert!((listed.high - direct.high).abs() < 0.05, "{listed} {direct}");
+        let even = rate(2, &[(0, 1, Pairs([0, 0, 100, 0, 0]))], Some(1))[0].elo;
+        assert!((even.high - 12.6).abs() < 0.2, "{even}");
     }
 
     #[test]
