@@ -25,6 +25,7 @@ fn a_gomocup_engine_forfeits_each_game_by_its_fault_and_is_restarted() {
         ("flood", "flood", "lines"),
         ("endless-line", "flood", "a line of more than"),
         ("rubbish", "rubbish", "no idea' where a move was due"),
+        ("ramble,movetime=400", "rubbish", "printed 'wonder', and gave no answer"),
         ("error", "rubbish", "ERROR no net"),
         ("occupied", "illegal-move", "the point is taken"),
         ("outside", "illegal-move", "9,0, which is off the board"),
@@ -40,7 +41,7 @@ fn a_gomocup_engine_forfeits_each_game_by_its_fault_and_is_restarted() {
 fn a_uci_engine_forfeits_each_game_by_its_fault() {
     for (habit, cause, detail) in [
         ("rubbish", "rubbish", "'banana', which is no move"),
-        ("mutter,movetime=1", "rubbish", "printed 'let me see', and gave no answer"),
+        ("mutter,movetime=100", "rubbish", "printed 'let me see', and gave no answer"),
         ("illegal", "illegal-move", "played e0e5: "),
         ("none", "illegal-move", "gave no move"),
     ] {

@@ -27,6 +27,7 @@ answer() {
         flood) yes 'MESSAGE more' ;;
         endless-line) yes | tr -d '\n' ;;
         rubbish) printf '\377\033 no idea\n' ;;
+        ramble) printf 'MESSAGE I\nwonder\n' ;;
         error) echo 'ERROR no net' ;;
         occupied) echo "$last" ;;
         outside) echo "$size,0" ;;
@@ -35,8 +36,8 @@ answer() {
         slow) sleep 0.1 && move ;;
         corner) printf 'MESSAGE Eval %s\n%s,%s\n' "$1" $((size - 1 - turn)) $((size - 1)) ;;
         suggest) echo "SUGGEST $((turn + 1)),$((size - 1))" ;;
-        chatty) printf 'DEBUG x\r\n\r\nUNKNOWN y\r\nMESSAGE Eval %s\r' "$1" && move ;;
-        stall) if [ -e stall ] && [ "$games" -gt 3 ]; then hang; else move; fi ;;
+        chatty) printf 'DEBUG x\r\n\r\nUNKNOWN y\r\nMESSAGE two\nlines\nMESSAGE Eval %s\r' "$1" && move ;;
+        stall) if [ -e stall ] && [ "$games" -gt 4 ]; then hang; else move; fi ;;
         *) move ;;
     esac
     turn=$((turn + 1))
@@ -50,7 +51,7 @@ while read -r command rest; do
         START)
             games=$((games + 1)) size=$rest taken=' ' turn=0
             case $habit$games in
-                once2) exit ;;
+                once3) exit ;;
                 refuse*) echo 'ERROR too large' ;;
                 mute*) ;;
                 *) echo OK ;;

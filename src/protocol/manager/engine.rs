@@ -38,6 +38,11 @@ impl Launcher {
         };
         let mut engine = Engine { process, link, startup: self.startup };
         engine.get_ready()?;
+        if protocol == Protocol::Gomocup {
+            // Settings get no reply. A second start waits for them, so that allocating memory is
+            // not charged to the first move.
+            engine.get_ready()?;
+        }
         Ok(engine)
     }
 

@@ -127,9 +127,12 @@ fn ask(process: &mut Process, command: Command, request: Request) -> Result<Answ
     let time_left = request.clocks[request.side].map_or(UNLIMITED, |clock| clock.base_ms);
     process.request(&[info(Key::TimeLeft, time_left.min(UNLIMITED)), command], request.allowed);
     let mut search = Search::default();
+    let mut has_talked = false;
     loop {
         let line = process.read_line()?;
-        match line.parse() {
+        let reply = line.parse();
+        has_talked |= matches!(reply, Ok(Reply::Message(_) | Reply::Debug(_)));
+        match reply {
             Ok(choice @ (Reply::Points(_) | Reply::Swap)) => {
                 return Ok(Answer { choice, search, elapsed: process.elapsed() });
             }
@@ -140,6 +143,8 @@ fn ask(process: &mut Process, command: Command, request: Request) -> Result<Answ
             // These may answer an `INFO` that the engine should have ignored.
             Ok(Reply::Debug(_) | Reply::Unknown(_) | Reply::Ok) => {}
             Err(_) if line.starts_with("INFO ") => {}
+            // A message may run over its line, as PentaZen's do.
+            Ok(Reply::About(_)) | Err(_) if has_talked => process.overlook(&line),
             Ok(Reply::About(_)) | Err(_) => return Err(out_of_place(&line)),
         }
     }

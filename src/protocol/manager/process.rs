@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use super::fault::{Cause, Fault, quote};
 use super::tether::Tether;
 use super::transcript::{Stream, Transcript};
+use crate::game::excerpt;
 
 /// An engine floods if it passes any of these, the last two in answer to one request.
 const LONGEST_LINE: usize = 1 << 16;
@@ -41,12 +42,14 @@ struct Exchange {
     latest_line: Instant,
     lines: usize,
     bytes: usize,
+    /// The latest line that was no part of the protocol.
+    stray: Option<String>,
 }
 
 impl Exchange {
     fn new(allowed: Duration) -> Self {
         let sent = Instant::now();
-        Self { sent, allowed, latest_line: sent, lines: 0, bytes: 0 }
+        Self { sent, allowed, latest_line: sent, lines: 0, bytes: 0, stray: None }
     }
 }
 
@@ -156,7 +159,16 @@ impl Process {
             }
         }
         let allowed = self.exchange.allowed.as_millis();
-        Err(Cause::Timeout.fault(format!("gave no answer within {allowed} ms")))
+        let silence = format!("gave no answer within {allowed} ms");
+        Err(match &self.exchange.stray {
+            Some(line) => Cause::Rubbish.fault(format!("printed '{line}', and {silence}")),
+            None => Cause::Timeout.fault(silence),
+        })
+    }
+
+    /// Lets a line pass that is no part of the protocol. It is to blame if no answer follows.
+    pub fn overlook(&mut self, line: &str) {
+        self.exchange.stray = Some(excerpt(line));
     }
 
     /// Sends the command that ends the engine, and gives it a moment to obey.

@@ -6,7 +6,7 @@ use super::fault::quote;
 use super::process::Process;
 use super::request::Search;
 use super::{Answer, Cause, EngineConfig, Fault, Launcher, MoveLimits, Request, TimeControl};
-use crate::game::{BySide, Game, Variant, excerpt};
+use crate::game::{BySide, Game, Variant};
 use crate::protocol::uci::{Command, Dialect, Go, OptionKind, OptionLine, Reply, SideClock};
 use crate::xiangqi::Xiangqi;
 
@@ -128,21 +128,14 @@ impl UciLink {
         let go = Command::Go(Box::new(self.go(request)));
         self.send(process, &[Command::Position(position), go], request.allowed);
         let mut search = Search::default();
-        let mut stray = None;
         let choice = loop {
-            // UCI has unknown lines ignored, so they are to blame only if no move follows.
-            let line = process.read_line().map_err(|fault| match &stray {
-                Some(line) if fault.cause == Cause::Timeout => {
-                    Cause::Rubbish.fault(format!("printed '{line}', and {fault}"))
-                }
-                _ => fault,
-            })?;
+            let line = process.read_line()?;
             match line.parse() {
                 Ok(Reply::Info(progress)) => search.update(&progress),
                 Ok(Reply::BestMove { mv, .. }) => break Some(mv),
                 Ok(Reply::NoBestMove) => break None,
                 Ok(_) => {}
-                Err(_) => stray = Some(excerpt(&line)),
+                Err(_) => process.overlook(&line),
             }
         };
         Ok(Answer { choice, search, elapsed: process.elapsed() })
