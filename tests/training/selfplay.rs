@@ -9,7 +9,7 @@ const QUICK: &str = "selfplay --game xiangqi --nodes 30";
 #[test]
 fn every_game_plays_itself() {
     let folder = Folder::new();
-    for game in ["xiangqi", "jiaqi"] {
+    for game in ["freestyle", "renju", "xiangqi", "jiaqi"] {
         let (output, progress) = folder.run(&format!(
             "selfplay --game {game} --out {game} --games 3 --nodes 50 --detours 0.1 --threads 2"
         ));

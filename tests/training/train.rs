@@ -1,7 +1,6 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
-
-use once_cell::sync::Lazy;
+use std::sync::LazyLock;
 
 use super::{Folder, finish, number_after};
 
@@ -9,7 +8,7 @@ const TRAIN: &str = "train --game xiangqi --batch 128 --held-out 0.2 --threads 2
 
 /// A folder with some xiangqi games in the file `games`.
 fn with_games() -> Folder {
-    static GAMES: Lazy<Vec<u8>> = Lazy::new(|| {
+    static GAMES: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let folder = Folder::new();
         folder
             .run("selfplay --game xiangqi --out games --games 60 --nodes 20 --seed 1 --threads 1");
