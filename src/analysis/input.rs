@@ -157,7 +157,7 @@ impl Input {
 }
 
 /// A folder's files in the order of their names, but for hidden ones. Otherwise the path itself.
-fn files_at(path: PathBuf) -> Vec<PathBuf> {
+pub fn files_at(path: PathBuf) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(&path) else { return vec![path] };
     let shown = entries.flatten().filter(|it| !it.file_name().to_string_lossy().starts_with('.'));
     let mut files: Vec<_> = shown.map(|it| it.path()).filter(|file| file.is_file()).collect();

@@ -11,7 +11,7 @@ pub(crate) use batch::{Batch, Job};
 pub(crate) use draw::svg::escape;
 pub use draw::{diagram_svg, diagram_text};
 pub(crate) use draw::{draw_text, status};
-pub(crate) use input::{At, Input, Place, Task, positions};
+pub(crate) use input::{At, Input, Place, Task, files_at, positions};
 pub(crate) use notation::{moves_json, score_json, score_text};
 pub use review::{Grade, Judgement};
 pub(crate) use review::{Report, page};

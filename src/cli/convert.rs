@@ -12,12 +12,13 @@ use anyhow::{Context, bail};
 use super::UsageError;
 use super::files::{cannot_write, check_output, count, is_dash, name, read_records, tell};
 use super::game_args::OptionalGameArgs;
+use crate::analysis::files_at;
 use crate::game::Variant;
 use crate::record::{Dropped, Format, Notation};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Game records in any format, or lists of positions; - is standard input
+    /// Game records in any format, lists of positions, or folders of them; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The format to write
@@ -49,7 +50,8 @@ enum Target {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<()> {
+    pub fn run(mut self) -> anyhow::Result<()> {
+        self.files = self.files.into_iter().flat_map(files_at).collect();
         let mut conversion = Conversion {
             format: self.format()?,
             hint: self.game.variant()?,

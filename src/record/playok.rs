@@ -38,15 +38,17 @@ pub fn read(mut rest: &str) -> impl Iterator<Item = Result<Record, Problem>> {
 fn game_length(text: &str) -> usize {
     let mut length = 0;
     let mut in_moves = false;
-    for line in text.split_inclusive(['\n', '\r']) {
-        if in_moves && is_header(text::trim(line)) {
+    for piece in text.split_inclusive(['\n', '\r', '}']) {
+        if in_moves && is_header(text::trim(piece)) {
             break;
         }
-        if let Some((_, after)) = text::split_once_any_case(line, END) {
-            return length + line.len() - after.len();
+        in_moves |= text::split_once_any_case(piece, START).is_some();
+        length += piece.len();
+        if piece.ends_with('}')
+            && let Some(after) = text::strip_prefix_any_case(&text[length - 1..], END)
+        {
+            return text.len() - after.len();
         }
-        in_moves |= text::split_once_any_case(line, START).is_some();
-        length += line.len();
     }
     length
 }

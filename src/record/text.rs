@@ -13,7 +13,25 @@ const SAMPLE: usize = 1 << 16;
 ///
 /// Bytes that make no character become U+FFFD.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_of(bytes).decode(bytes).0
+    if let Some(utf16) = utf16_of(bytes) {
+        return utf16.decode(bytes).0;
+    }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    str::from_utf8(bytes).map_or_else(|_| decode_by_line(bytes).into(), Cow::from)
+}
+
+/// Decodes text that is not all UTF-8. Parts of it may be, since people join files.
+fn decode_by_line(bytes: &[u8]) -> String {
+    let is_mostly_utf8 = is_utf8(bytes);
+    let is_utf8_line = |line: &[u8]| {
+        // Chinese in a code page can pass for UTF-8, but hardly for its three-byte characters.
+        let is_chinese = |text: &str| text.chars().any(|c| c.len_utf8() == 3);
+        if is_mostly_utf8 { is_utf8(line) } else { str::from_utf8(line).is_ok_and(is_chinese) }
+    };
+    let lines = || bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+    let legacy = legacy_encoding(lines().filter(|line| !is_utf8_line(line)).flatten().copied());
+    let encoding = |line| if is_utf8_line(line) { UTF_8 } else { legacy };
+    lines().map(|line| encoding(line).decode_without_bom_handling(line).0).collect()
 }
 
 /// The lines that are not blank, trimmed and numbered from 1. A line ends with LF, CR LF or CR.
@@ -45,8 +63,8 @@ pub(super) fn split_once_any_case<'a>(text: &'a str, marker: &str) -> Option<(&'
     Some((&text[..at], &text[at + marker.len()..]))
 }
 
-pub(super) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    utf16_of(bytes).unwrap_or_else(|| if is_utf8(bytes) { UTF_8 } else { legacy_encoding(bytes) })
+pub(super) fn is_unicode(bytes: &[u8]) -> bool {
+    utf16_of(bytes).is_some() || is_utf8(bytes)
 }
 
 /// Recognises UTF-16 by its byte order mark, or by two ASCII characters at the start.
@@ -72,14 +90,14 @@ fn is_utf8(bytes: &[u8]) -> bool {
 }
 
 /// Chooses among the code pages, each of which decodes most text of the others without an error.
-fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
+fn legacy_encoding(bytes: impl Iterator<Item = u8>) -> &'static Encoding {
     /// 平, 进, 進 and 退. Every move in Chinese notation has one, so they outweigh other text.
     const GBK_DIRECTIONS: [u16; 4] = [0xc6bd, 0xbdf8, 0xdf4d, 0xcdcb];
     const BIG5_DIRECTIONS: [u16; 3] = [0xa5ad, 0xb669, 0xb068];
     const DIRECTION_WEIGHT: usize = 8;
 
     let (mut gbk, mut big5, mut pairs, mut accents) = (0, 0, 0, 0);
-    let mut rest = bytes.iter().copied().peekable();
+    let mut rest = bytes.peekable();
     while let Some(lead) = rest.find(|byte| !byte.is_ascii()).filter(|_| pairs < SAMPLE) {
         let trail = rest.next().unwrap_or(0);
         let pair = u16::from_be_bytes([lead, trail]);
@@ -127,6 +145,18 @@ mod tests {
             let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
             for bytes in [text.as_bytes(), &little, &big] {
                 assert_eq!(decode(bytes), "1. 炮二平五");
+            }
+        }
+    }
+
+    #[test]
+    fn joined_files_keep_their_own_encodings() {
+        let (long, short) = ("1. 炮二平五 馬８進７\n".repeat(20), "1. 相三進五\n");
+        for encoding in [GBK, BIG5] {
+            for (unicode, legacy) in [(long.as_str(), short), (short, &long), ("", short)] {
+                let parts = ["\u{feff}".as_bytes(), unicode.as_bytes(), &encoding.encode(legacy).0]
+                    .concat();
+                assert_eq!(decode(&parts), [unicode, legacy].concat());
             }
         }
     }

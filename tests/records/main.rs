@@ -98,5 +98,5 @@ fn games_go_to_one_file_or_to_one_each() {
     let run = |arguments| convert(folder.path(), arguments, "");
     assert_eq!(run("two.txt --game caro --size 20 --to sgf --out all.sgf").0, 0);
     assert_eq!(run("all.sgf --to psq --out-dir each").0, 0);
-    assert_eq!(run("each/all-2.psq each/all-1.psq --to moves").1, "t20a1\nh8\n");
+    assert_eq!(run("each --to moves").1, "h8\nt20a1\n");
 }

@@ -10,7 +10,6 @@ use crate::record::{MAX_DEPTH, text};
 
 /// Decodes a file. One that is not Unicode is taken at its word if it names its encoding.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let detected = text::encoding_of(bytes);
     let declared = || {
         let start = bytes.windows(3).position(|window| window.eq_ignore_ascii_case(b"CA["))? + 3;
         let label = bytes[start..].split(|&byte| byte == b']').next()?;
@@ -18,8 +17,10 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         Encoding::for_label_no_replacement(label)
             .filter(|&named| named.is_ascii_compatible() && ![UTF_8, WINDOWS_1252].contains(&named))
     };
-    let is_unicode = detected.output_encoding() == UTF_8;
-    (!is_unicode).then(declared).flatten().unwrap_or(detected).decode(bytes).0
+    match (!text::is_unicode(bytes)).then(declared).flatten() {
+        Some(encoding) => encoding.decode(bytes).0,
+        None => text::decode(bytes),
+    }
 }
 
 /// Whether a line begins like a game.

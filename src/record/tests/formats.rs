@@ -1,6 +1,6 @@
 //! Each format as other programs and people write it.
 
-use encoding_rs::{BIG5, GBK};
+use encoding_rs::{BIG5, GBK, SHIFT_JIS};
 
 use super::{move_text, only, summary, variant};
 use crate::game::Side;
@@ -113,6 +113,20 @@ fn sgf_has_variations_escapes_and_passes() {
     assert_eq!(summary(text), ["1. h8 {a ] b} 1... i7 (1... a1) 0-1"]);
     assert_eq!(only(text, None).tag("Date"), Some("2024.08.26"));
     assert_eq!(summary("(;gm[4]sz[20];b[TT])"), ["1. t20 *"]);
+}
+
+#[test]
+fn sgf_may_name_its_encoding() {
+    let file = SHIFT_JIS.encode("(;GM[4]CA[Shift_JIS]PB[中村];B[hh])").0;
+    assert_eq!(only(file, None).player(Side::First), Some("中村"));
+}
+
+#[test]
+fn renlib_has_labels_and_may_lack_a_root() {
+    // h8 with a comment and a label, then i9 and its alternative h9.
+    let tree = b"\x78\x09\0\0go\x08on\0A\0\x89\xc0\x88\x40";
+    let file = [b"\xffRenLib\xff\x03\x04".as_slice(), &[0xff; 10], tree].concat();
+    assert_eq!(summary(file), ["1. h8 {go on A} 1... i9 (1... h9) *"]);
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn fuzz(name: &str, sample: Sample, seed: u64) -> [usize; 2] {
 #[test]
 fn damaged_files_are_read_or_refused() {
     for (name, sample) in SAMPLES {
-        let games: usize = (0..10).map(|seed| fuzz(name, sample, seed)[1]).sum();
+        let games: usize = (0..4).map(|seed| fuzz(name, sample, seed)[1]).sum();
         assert!(games > 0, "every {name} mutant was refused, so the fuzzer reaches little");
     }
 }

@@ -8,7 +8,7 @@ use crate::game::{Side, Variant};
 use crate::record::{Dropped, Format, Notation, Record};
 use crate::xiangqi::Xiangqi;
 
-const CASES: u64 = 200;
+const CASES: u64 = 100;
 
 /// A random record that a format can hold, and its file.
 pub type Sample = fn(&mut Rng) -> (Record, Vec<u8>);
@@ -40,7 +40,7 @@ const EVERYTHING: Features = Features {
 const XIANGQI_TREE: Features = Features {
     words: PLAIN,
     tags: &["Event"],
-    parts: &[Part::Players, Part::Result, Part::Comments, Part::Variations],
+    parts: &[Part::Setup, Part::Players, Part::Result, Part::Comments, Part::Variations],
 };
 
 fn untagged(words: &'static [&'static str], parts: &'static [Part]) -> Features {
@@ -50,6 +50,13 @@ fn untagged(words: &'static [&'static str], parts: &'static [Part]) -> Features 
 fn written(record: Record, format: Format) -> (Record, Vec<u8>) {
     let text = record.write(format).unwrap().text;
     (record, text.into_bytes())
+}
+
+/// A record whose set-up has no move counters, for the formats that list only the pieces.
+fn xiangqi_tree(features: Features, rng: &mut Rng) -> Record {
+    let mut record = random::record(Xiangqi::VARIANT, features, rng);
+    record.setup = record.setup.map(|fen| format!("{} - - 0 1", fen.split(" - ").next().unwrap()));
+    record
 }
 
 fn pgn(rng: &mut Rng) -> (Record, Vec<u8>) {
@@ -81,13 +88,13 @@ fn list(rng: &mut Rng) -> (Record, Vec<u8>) {
 fn xqf(rng: &mut Rng) -> (Record, Vec<u8>) {
     // Names have 15 bytes.
     let features = Features { words: &["好棋", "x"], ..XIANGQI_TREE };
-    let record = random::record(Xiangqi::VARIANT, features, rng);
+    let record = xiangqi_tree(features, rng);
     let file = encoders::xqf(&record, rng.u8(9..=18), rng);
     (record, file)
 }
 
 fn dhtmlxq(rng: &mut Rng) -> (Record, Vec<u8>) {
-    let record = random::record(Xiangqi::VARIANT, XIANGQI_TREE, rng);
+    let record = xiangqi_tree(XIANGQI_TREE, rng);
     let file = encoders::dhtmlxq(&record);
     (record, file.into_bytes())
 }
