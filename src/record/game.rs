@@ -1,7 +1,5 @@
 //! The record of one game: its set-up, players, tags, result and moves.
 
-use std::time::Duration;
-
 use super::tree::{NodeId, Tree};
 use crate::game::{BySide, Game, PositionError, Side, Variant};
 use crate::registry::with_game;
@@ -59,8 +57,9 @@ impl Verdict {
             "0-1" | "黑胜" | "红先负" | "黑勝" | "紅先負" => {
                 Some(Self::Win(Side::Second))
             }
-            "1/2-1/2" | "1/2" | "½-½" | "0.5-0.5" => Some(Self::Draw),
-            "和棋" | "和局" | "红先和" | "紅先和" => Some(Self::Draw),
+            "1/2-1/2" | "1/2" | "½-½" | "0.5-0.5" | "和棋" | "和局" | "红先和" | "紅先和" => {
+                Some(Self::Draw)
+            }
             "*" => Some(Self::Unknown),
             _ => None,
         }
@@ -206,14 +205,6 @@ impl Record {
         if let Some(node) = node {
             self.tree.remove_comment(node);
             self.tree.add_comment(node, text);
-        }
-    }
-
-    /// Sets the thinking time of a move of the main line, counted from 1.
-    pub(crate) fn set_time(&mut self, ply: usize, time: Duration) {
-        let node = self.tree.main_line().nth(ply);
-        if let Some(node) = node {
-            self.tree.set_time(node, time);
         }
     }
 

@@ -1,4 +1,4 @@
-//! The xiangqi text that PlayOK exports: a few header lines, then `START{`, WXF moves and `}END`.
+//! The xiangqi text that `PlayOK` exports: header lines, then `START{`, WXF moves and `}END`.
 
 use std::iter;
 

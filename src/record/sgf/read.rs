@@ -141,9 +141,9 @@ fn verdict(result: &str) -> Verdict {
 }
 
 fn play(builder: &mut Builder<Gomoku>, side: Side, value: &str) -> Result<(), Problem> {
-    let size = builder.record.variant().size();
+    let has_tt_pass = builder.record.variant().size() <= LARGEST_WITH_TT_PASS;
     // A pass leaves no trace. If the other side plays on, its move is out of turn.
-    if value.is_empty() || (size <= LARGEST_WITH_TT_PASS && value.eq_ignore_ascii_case("tt")) {
+    if value.is_empty() || (has_tt_pass && value.eq_ignore_ascii_case("tt")) {
         return Ok(());
     }
     let written = format_args!("{}[{value}]", COLOURS[side]);
