@@ -15,6 +15,7 @@ mod protocol;
 mod record;
 #[cfg(feature = "hall")]
 mod server;
+mod terminal;
 mod tournament;
 mod training;
 

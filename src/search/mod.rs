@@ -27,7 +27,7 @@ pub(crate) use proof::{Allowance, Ending, Proof, Prover, Siege};
 pub use proof::{Attack, Solvable};
 pub use report::{Analysis, Line};
 pub use score::Score;
-pub(crate) use searcher::{MAX_HASH_MB, MAX_THREADS};
+pub(crate) use searcher::{MAX_HASH_MB, MAX_THREADS, STACK_BYTES};
 pub use searcher::{ResourceError, Searcher};
 pub(crate) use table::{Bound, Entry, Table};
 pub(crate) use weights::{NetError, NetFormat};

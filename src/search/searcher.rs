@@ -17,7 +17,7 @@ pub const MAX_THREADS: usize = 256;
 pub const MAX_HASH_MB: usize = 65_536;
 
 /// Room for a line of the greatest length with a move list at every ply.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 /// Why a searcher could not have the memory or threads asked for.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
