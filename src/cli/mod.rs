@@ -2,6 +2,8 @@
 
 mod analyze;
 mod bench;
+#[cfg(feature = "hall")]
+mod bench_hall;
 mod book;
 mod convert;
 mod effort_args;
@@ -74,6 +76,9 @@ enum Command {
     /// Host a game hall for browsers
     #[cfg(feature = "hall")]
     Serve(serve::Args),
+    /// Measure a hall of its own under load
+    #[cfg(feature = "hall")]
+    BenchHall(bench_hall::Args),
 }
 
 impl Command {
@@ -95,6 +100,8 @@ impl Command {
             Self::Play(args) => args.run(),
             #[cfg(feature = "hall")]
             Self::Serve(args) => args.run(),
+            #[cfg(feature = "hall")]
+            Self::BenchHall(args) => args.run(),
         }
     }
 }

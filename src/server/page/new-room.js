@@ -1,0 +1,174 @@
+// The form that opens a room.
+
+import { button, checkbox, dialog, field, html, options } from "./dom.js";
+import { request } from "./server.js";
+import { clockName, fill, translate, words } from "./words.js";
+
+/** Minutes for the game, and seconds added for each move. */
+const CLOCKS = ["1+2", "3+2", "5+3", "10+5", "15+10", "30+20", "60+30"];
+
+/**
+ * @param {string} text
+ * @returns {TimeControl}
+ */
+function timeControl(text) {
+  const [minutes, increment] = text.split("+");
+  return { seconds: Number(minutes) * 60, increment: Number(increment) };
+}
+
+/**
+ * @param {Hall} hall
+ * @returns {[number, string][]}
+ */
+export function engineLevels({ levels }) {
+  return Array.from({ length: levels }, (_, index) => [
+    index + 1,
+    fill(words.engineLevel, index + 1),
+  ]);
+}
+
+/**
+ * @param {Hall} hall
+ * @param {{ family?: string, start?: Start }} wish
+ */
+export function openNewRoom(hall, wish) {
+  const form = new RoomForm(hall, wish);
+  dialog(words.newRoom, form.element);
+}
+
+class RoomForm {
+  #hall;
+  /** @type {Start | undefined} */
+  #start;
+  #game = html("select", { name: "game", change: () => this.#gameChanged() });
+  #size = html("select", { name: "size", change: () => this.#sizeChanged() });
+  #opening = html("select", { name: "opening" });
+  #clock = html("select", { name: "clock" });
+  #seats = ["first", "second"].map((name) => html("select", { name }));
+  #title = html("input", { name: "title", maxlength: 40 });
+  #file = html("input", { type: "file", change: () => this.#attempt(this.#upload()) });
+  #markFouls = checkbox(words.markFouls, { name: "markFouls", checked: true });
+  #given = html("p", { class: "hint given" }, words.given);
+  #problem = html("p", { class: "problem", role: "alert" });
+  #openingField = field(words.opening, this.#opening);
+  #sizeField = field(words.size, this.#size);
+
+  /**
+   * @param {Hall} hall
+   * @param {{ family?: string, start?: Start }} wish
+   */
+  constructor(hall, { family, start }) {
+    this.#hall = hall;
+    const games = hall.games.map(({ name }) =>
+      html("option", { value: name }, translate(words.games, name)),
+    );
+    this.#game.append(...games);
+    this.#game.selectedIndex = Math.max(
+      0,
+      hall.games.findIndex((game) => game.family === family),
+    );
+    const clocks = CLOCKS.map((value) => html("option", { value }, clockName(timeControl(value))));
+    this.#clock.append(html("option", { value: "" }, words.noClock), ...clocks);
+    this.#seats.forEach((seat, side) => {
+      const people = Object.entries({ me: words.me, open: words.openSeat });
+      seat.append(...options([...people, ...engineLevels(hall)], side ? "open" : "me"));
+    });
+    /** @param {SubmitEvent} event */
+    const submit = (event) => {
+      event.preventDefault();
+      this.#attempt(this.#create());
+    };
+    this.element = html(
+      "form",
+      { class: "new-room", submit },
+      html("div", { class: "fields" }, field(words.game, this.#game), this.#sizeField),
+      html("div", { class: "fields" }, ...this.#seats.map((seat) => field("", seat))),
+      html("div", { class: "fields" }, field(words.clock, this.#clock), this.#openingField),
+      this.#markFouls,
+      field(words.title, this.#title),
+      !start && field(words.upload, this.#file),
+      this.#given,
+      this.#problem,
+      html(
+        "div",
+        { class: "buttons" },
+        button(words.cancel, () => this.element.closest("dialog")?.close()),
+        html("button", { class: "primary" }, words.create),
+      ),
+    );
+    this.#startFrom(start);
+  }
+
+  #kind() {
+    return /** @type {GameKind} */ (this.#hall.games[this.#game.selectedIndex]);
+  }
+
+  /** @param {Start | undefined} start */
+  #startFrom(start) {
+    this.#start = start;
+    if (start) this.#game.value = start.game;
+    this.#game.disabled = this.#size.disabled = start !== undefined;
+    this.#given.hidden = start === undefined;
+    this.#gameChanged();
+  }
+
+  #gameChanged() {
+    const { name, sizes, defaultSize, colours } = this.#kind();
+    const choices = options(
+      sizes.map((size) => [size, `${size}×${size}`]),
+      this.#start?.size ?? defaultSize,
+    );
+    this.#size.replaceChildren(...choices);
+    this.#sizeField.hidden = sizes.length === 1;
+    this.#markFouls.hidden = name !== "renju";
+    this.#seats.forEach((seat, side) => {
+      seat.previousElementSibling?.replaceChildren(translate(words.colours, colours[side] ?? ""));
+    });
+    this.#sizeChanged();
+  }
+
+  #sizeChanged() {
+    const { name, family } = this.#kind();
+    const hasOpening = family === "gomoku" && !this.#start;
+    const offered = {
+      free: true,
+      swap2: hasOpening,
+      rif: hasOpening && name === "renju" && this.#size.value === "15",
+    };
+    const rules = Object.entries(words.openings).filter(([rule]) => Reflect.get(offered, rule));
+    this.#opening.replaceChildren(...options(rules, this.#opening.value));
+    this.#openingField.hidden = !hasOpening;
+  }
+
+  /** @param {Promise<void>} work */
+  #attempt(work) {
+    this.#problem.replaceChildren();
+    work.catch((refusal) => this.#problem.replaceChildren(refusal.message));
+  }
+
+  async #upload() {
+    const query = new URLSearchParams({ game: this.#game.value, size: this.#size.value });
+    const file = this.#file.files?.[0];
+    this.#startFrom(undefined);
+    try {
+      if (file) this.#startFrom(await request(`records?${query}`, file));
+    } catch (refusal) {
+      this.#file.value = "";
+      throw refusal;
+    }
+  }
+
+  async #create() {
+    const { id } = await request("rooms", {
+      game: this.#game.value,
+      size: Number(this.#size.value),
+      position: this.#start?.position,
+      seats: this.#seats.map(({ value }) => (Number(value) ? { engine: Number(value) } : value)),
+      title: this.#title.value,
+      clock: this.#clock.value ? timeControl(this.#clock.value) : undefined,
+      opening: this.#opening.value,
+      markFouls: new FormData(this.element).has("markFouls"),
+    });
+    location.hash = `#/room/${id}`;
+  }
+}

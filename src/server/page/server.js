@@ -1,0 +1,109 @@
+// Talks to the server: single requests, and a socket that reconnects by itself.
+
+import { html, toast } from "./dom.js";
+import { refusalText, words } from "./words.js";
+
+/** The server sends a heartbeat every 10 seconds. */
+const SILENCE = 25_000;
+const LONGEST_PAUSE = 4000;
+
+/** Fires `signed-out` when the server no longer knows this browser. */
+export const session = new EventTarget();
+
+/** The server's no, in the page's language. */
+export class Refusal extends Error {
+  /** @param {Refused} refused */
+  constructor(refused) {
+    super(refusalText(refused));
+    if (refused.code === "signed-out") session.dispatchEvent(new Event("signed-out"));
+  }
+}
+
+/**
+ * Gets a path under `api/`, or posts to it if there is a body.
+ * @param {string} path
+ * @param {object} [body] A file goes as it is, and anything else as JSON.
+ * @returns {Promise<any>}
+ */
+export async function request(path, body) {
+  const post = body && { method: "POST", body: body instanceof File ? body : JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, post).catch(() => undefined);
+  const answer = await response?.json().catch(() => undefined);
+  if (answer === undefined) throw new Refusal({ code: "unreachable", message: "" });
+  if (!response?.ok) throw new Refusal(answer);
+  return answer;
+}
+
+/**
+ * Stays connected to the lobby or a room until `signal` aborts.
+ * @param {string} query
+ * @param {AbortSignal} signal
+ * @param {object} listener
+ * @param {(event: HallEvent) => void} listener.hear
+ * @param {(refusal: Refusal) => void} listener.turnedAway The server would not let us in.
+ * @returns {Send}
+ */
+export function connect(query, signal, { hear, turnedAway }) {
+  const address = new URL(`ws${query}`, location.href);
+  address.protocol = address.protocol.replace("http", "ws");
+  const banner = html("p", { class: "offline", role: "alert" }, words.reconnecting);
+  /** @type {WebSocket} */
+  let socket;
+  let timer = 0;
+  let failures = 0;
+  let welcomed = false;
+
+  function open() {
+    welcomed = false;
+    socket = new WebSocket(address);
+    socket.onmessage = (message) => receive(JSON.parse(message.data));
+    socket.onclose = retry;
+    timer = setTimeout(retry, SILENCE);
+  }
+
+  function hangUp() {
+    clearTimeout(timer);
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+    banner.remove();
+  }
+
+  function retry() {
+    hangUp();
+    document.body.append(banner);
+    timer = setTimeout(open, Math.min(250 * 2 ** failures++, LONGEST_PAUSE));
+    if (!welcomed) void checkSession();
+  }
+
+  /** @param {HallEvent} event */
+  function receive(event) {
+    clearTimeout(timer);
+    timer = setTimeout(retry, SILENCE);
+    if (event.type === "welcome") {
+      welcomed = true;
+      failures = 0;
+      banner.remove();
+    }
+    if (event.type !== "refused") {
+      hear(event);
+    } else if (welcomed) {
+      toast(new Refusal(event).message);
+    } else {
+      hangUp();
+      turnedAway(new Refusal(event));
+    }
+  }
+
+  open();
+  signal.addEventListener("abort", hangUp);
+  return (message) => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+    else toast(words.reconnecting);
+  };
+}
+
+/** A page cannot see why a socket failed to open, so it asks whether it is still signed in. */
+async function checkSession() {
+  const hall = await request("hall").catch(() => undefined);
+  if (hall?.user === null) session.dispatchEvent(new Event("signed-out"));
+}

@@ -1,0 +1,151 @@
+// What the server sends, as src/server/message.rs and the files it names define it.
+// A side is 0 or 1, and times are milliseconds unless their names say otherwise.
+
+type Pair<T> = [T, T];
+
+/** A column and a row, from the top left. */
+type Place = Pair<number>;
+
+interface Person {
+  id: number;
+  name: string;
+  guest: boolean;
+}
+
+interface GameKind {
+  name: string;
+  family: string;
+  sizes: number[];
+  defaultSize: number;
+  colours: Pair<string>;
+}
+
+interface Hall {
+  user: Person;
+  games: GameKind[];
+  levels: number;
+}
+
+interface Layout {
+  family: string;
+  colours: Pair<string>;
+  columns: string[];
+  rows: string[];
+  lines: Pair<Place>[];
+  points: Record<string, Place>;
+}
+
+interface Scene {
+  tokens: Record<string, [side: number, glyph: string | null]>;
+  marks: Record<string, string>;
+  playable: string[];
+}
+
+interface Moves {
+  moves: string[];
+  chineseMoves: string[] | null;
+}
+
+interface Seat {
+  name: string;
+  user: number | null;
+}
+
+interface TimeControl {
+  seconds: number;
+  increment: number;
+}
+
+interface Ending {
+  result: "1-0" | "0-1" | "1/2-1/2";
+  reason: string;
+}
+
+interface Summary {
+  id: number;
+  title: string;
+  game: string;
+  size: number;
+  opening: "free" | "swap2" | "rif";
+  clock: TimeControl | null;
+  status: "waiting" | "playing" | "saved" | "finished";
+  seats: Pair<Seat | null>;
+  headcount: number;
+}
+
+type Proposal = "undo" | "draw" | "save" | "resume" | "rematch";
+
+interface Room extends Summary, Moves {
+  host: number;
+  rated: boolean;
+  people: string[];
+  scene: Scene;
+  turn: number | null;
+  colour: number;
+  stage: "play" | "three" | "decide" | "two" | "choose" | "fourth" | "offer" | "keep";
+  choices: ("black" | "white" | "place-two")[];
+  fifths: string[];
+  clocks: Pair<number> | null;
+  running: number | null;
+  graceLeft: Pair<number | null>;
+  offer: { proposal: Proposal; by: "first" | "second" } | null;
+  ending: Ending | null;
+  archived: number | null;
+}
+
+interface ChatLine {
+  name: string;
+  text: string;
+}
+
+interface Refused {
+  code: string;
+  message: string;
+}
+
+type HallEvent =
+  | { type: "welcome"; chat: ChatLine[]; layout: Layout | null }
+  | { type: "lobby"; rooms: Summary[]; players: string[] }
+  | ({ type: "room" } & Room)
+  | ({ type: "chat" } & ChatLine)
+  | ({ type: "refused" } & Refused)
+  | { type: "heartbeat" };
+
+/** A position that a room can start from. */
+interface Start {
+  game: string;
+  size: number;
+  position: string;
+}
+
+interface GameEntry {
+  id: number;
+  /** In seconds since 1970. */
+  finished: number;
+  game: string;
+  size: number;
+  players: Pair<string>;
+  plies: number;
+  ending: Ending;
+  rated: boolean;
+}
+
+interface Replay {
+  entry: GameEntry;
+  layout: Layout;
+  list: Moves;
+  ply: number;
+  scene: Scene;
+  start: Start | null;
+}
+
+interface Standing {
+  player: string;
+  rating: number;
+  wins: number;
+  draws: number;
+  losses: number;
+}
+
+/** Sends a request over the view's socket. */
+type Send = (request: object) => void;

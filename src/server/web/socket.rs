@@ -1,0 +1,163 @@
+//! One WebSocket, which stays in one place: `/ws` is the lobby, and `/ws?room=N` a room.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::Extension;
+use axum::extract::ws::{Message, Utf8Bytes, WebSocket};
+use axum::extract::{State, WebSocketUpgrade};
+use axum::response::Response;
+use serde::Deserialize;
+use tokio::sync::mpsc;
+use tokio::time::{MissedTickBehavior, interval_at, timeout};
+
+use super::extract::Parameters;
+use super::listener::Admission;
+use crate::server::accounts::{Session, unix_time};
+use crate::server::audience::{Member, SocketId, chat_line};
+use crate::server::limits::{Bucket, HEARTBEAT, MESSAGE_BYTES, MESSAGES, QUEUED_EVENTS, SILENCE};
+use crate::server::message::{Event, Request};
+use crate::server::room::{self, Door, RoomId, Visit};
+use crate::server::{Hall, Refusal};
+
+#[derive(Deserialize)]
+pub struct Place {
+    room: Option<RoomId>,
+}
+
+pub async fn upgrade(
+    State(hall): State<Arc<Hall>>,
+    Extension(admission): Extension<Arc<Admission>>,
+    session: Session,
+    Parameters(place): Parameters<Place>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    // The default buffers take 256 KB for each socket.
+    let upgrade = upgrade.read_buffer_size(MESSAGE_BYTES).write_buffer_size(0);
+    let upgrade = upgrade.max_message_size(MESSAGE_BYTES).max_frame_size(MESSAGE_BYTES);
+    upgrade.on_upgrade(async move |mut socket| {
+        // A page cannot read why an upgrade failed, so these refusals come over the socket.
+        if let Err(refusal) = attend(hall, session, place, &mut socket).await {
+            send(&mut socket, Message::Text(Event::refused(&refusal).encode())).await;
+        }
+        send(&mut socket, Message::Close(None)).await;
+        drop(admission);
+    })
+}
+
+/// Whether the client took the message in time.
+async fn send(socket: &mut WebSocket, message: Message) -> bool {
+    matches!(timeout(SILENCE, socket.send(message)).await, Ok(Ok(())))
+}
+
+async fn attend(
+    hall: Arc<Hall>,
+    session: Session,
+    place: Place,
+    socket: &mut WebSocket,
+) -> Result<(), Refusal> {
+    let door = match place.room {
+        Some(id) => Some(room::door(&hall, id).await?),
+        None => None,
+    };
+    let id = hall.lobby.connect(&session.person)?;
+    let (outbox, events) = mpsc::channel(QUEUED_EVENTS);
+    let member = Member { socket: id, person: session.person.clone(), outbox };
+    let mut visitor = Visitor { hall, session, id, door, allowance: Bucket::full(Instant::now()) };
+    if visitor.door.is_some() {
+        visitor.visit(Visit::Enter(member)).await;
+    } else {
+        visitor.hall.lobby.admit(member);
+    }
+    let ending = visitor.relay(socket, events).await;
+    visitor.visit(Visit::Leave(id)).await;
+    visitor.hall.lobby.disconnect(id);
+    ending
+}
+
+struct Visitor {
+    hall: Arc<Hall>,
+    session: Session,
+    id: SocketId,
+    /// `None` in the lobby.
+    door: Option<Door>,
+    allowance: Bucket,
+}
+
+impl Visitor {
+    async fn visit(&self, visit: Visit) {
+        if let Some(door) = &self.door {
+            // A room that has closed has dropped our outbox too, which ends the relay.
+            let _ = door.send(visit).await;
+        }
+    }
+
+    /// Carries messages both ways, until either end leaves or the session ends.
+    async fn relay(
+        &mut self,
+        socket: &mut WebSocket,
+        mut events: mpsc::Receiver<Utf8Bytes>,
+    ) -> Result<(), Refusal> {
+        let mut sign_outs = self.hall.sign_outs.subscribe();
+        let mut heard = Instant::now();
+        let mut heartbeat = interval_at((heard + HEARTBEAT).into(), HEARTBEAT);
+        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            let outgoing = tokio::select! {
+                biased;
+                event = events.recv() => match event {
+                    Some(event) => event,
+                    None => return Ok(()),
+                },
+                signed_out = sign_outs.recv() => match signed_out {
+                    Ok(token) if token == self.session.token => return Err(Refusal::SignedOut),
+                    Ok(_) => continue,
+                    // Ours may be among those missed. Reconnecting settles it.
+                    Err(_) => return Ok(()),
+                },
+                _ = heartbeat.tick() => {
+                    if unix_time() >= self.session.expires {
+                        return Err(Refusal::SignedOut);
+                    }
+                    if heard.elapsed() > SILENCE || !send(socket, Message::Ping(<_>::default())).await {
+                        return Ok(());
+                    }
+                    Event::Heartbeat.encode()
+                }
+                incoming = socket.recv() => {
+                    let Some(Ok(message)) = incoming else { return Ok(()) };
+                    heard = Instant::now();
+                    self.allowance.take(MESSAGES, heard)?;
+                    match self.handle(message).await {
+                        Ok(()) => continue,
+                        Err(refusal) => Event::refused(&refusal).encode(),
+                    }
+                }
+            };
+            if !send(socket, Message::Text(outgoing)).await {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn handle(&self, message: Message) -> Result<(), Refusal> {
+        let text = match message {
+            Message::Text(text) => text,
+            Message::Binary(_) => return Err(Refusal::invalid(&"messages are JSON text")),
+            Message::Ping(_) | Message::Pong(_) | Message::Close(_) => return Ok(()),
+        };
+        match Request::parse(&text)? {
+            Request::Chat(text) => {
+                let line = chat_line(&self.session.person, &text)?;
+                self.hall.rates.chat.take(self.session.person.id)?;
+                match self.door {
+                    Some(_) => self.visit(Visit::Say(line)).await,
+                    None => self.hall.lobby.say(line),
+                }
+            }
+            Request::Act(_) if self.door.is_none() => return Err(Refusal::NotNow),
+            Request::Act(action) => self.visit(Visit::Act(self.id, action)).await,
+        }
+        Ok(())
+    }
+}
