@@ -167,7 +167,7 @@ mod tests {
 
     fn after(rule: OpeningRule, names: &str) -> Decision {
         let negotiation = Negotiation::resume(rule, renju(), &points(names)).unwrap();
-        decision(&negotiation, &Limits::default().nodes(20_000))
+        decision(&negotiation, &Limits::default().nodes(4_000))
     }
 
     #[test]

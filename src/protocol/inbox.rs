@@ -208,7 +208,7 @@ fn heed<C: Steering>(watch: &mut Watch<C>, queue: &mut VecDeque<(C, Instant)>) -
         let script_goes_on =
             || queue.range(index..).any(|next| next.0.bearing() == Bearing::Search);
         match command.bearing() {
-            Bearing::Question if index == 0 || interrupts => {
+            Bearing::Question if interrupts || index == 0 && !script_goes_on() => {
                 (watch.answer)(command);
                 queue.remove(index);
             }
@@ -249,8 +249,10 @@ mod tests {
 
     #[test]
     fn a_script_waits_for_a_bounded_search() {
-        use Bearing::{Hurry, Quit, Search, Stop};
-        for script in [&[Quit][..], &[Search, Stop], &[Hurry, Search], &[Search, Quit]] {
+        use Bearing::{Hurry, Question, Quit, Search, Stop};
+        for script in
+            [&[Quit][..], &[Question, Search], &[Search, Stop], &[Hurry, Search], &[Search, Quit]]
+        {
             assert_eq!(effect(Course::Bounded, Duration::ZERO, script), (false, script.len()));
         }
         assert_eq!(effect(Course::Batch, Duration::from_secs(1), &[Stop, Quit]), (false, 2));

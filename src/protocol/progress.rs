@@ -114,23 +114,25 @@ impl Progress {
         progress
     }
 
-    /// Writes each field after a space. The variation is last, where XiangQi Wizard looks for it.
-    pub(super) fn write(&self, f: &mut Formatter, bare_score: bool) -> fmt::Result {
+    /// Writes each field after a space. XiangQi Wizard looks for the time before the nodes, and for
+    /// the variation at the end.
+    pub(super) fn write(&self, f: &mut Formatter, ucci: bool) -> fmt::Result {
         write_field(f, "depth", self.depth)?;
         write_field(f, "seldepth", self.selective_depth)?;
         write_field(f, "multipv", self.rank)?;
         match self.score {
-            Some(score) if bare_score => write!(f, " score {}", score.to_ucci())?,
+            Some(score) if ucci => write!(f, " score {}", score.to_ucci())?,
             score => write_field(f, "score", score)?,
         }
         if let Some(bound) = self.bound {
             write!(f, " {bound}")?;
         }
         write_field(f, "wdl", self.chances.as_ref().map(|chances| spaced(chances)))?;
+        write_field(f, "time", self.millis.filter(|_| ucci))?;
         write_field(f, "nodes", self.nodes)?;
         write_field(f, "nps", self.nodes_per_second)?;
         write_field(f, "hashfull", self.hash_per_mille)?;
-        write_field(f, "time", self.millis)?;
+        write_field(f, "time", self.millis.filter(|_| !ucci))?;
         write_field(f, "pv", (!self.variation.is_empty()).then(|| spaced(&self.variation)))
     }
 }
