@@ -1,0 +1,7 @@
+//! The executables, driven as hosts and scripts drive them.
+
+mod engine;
+mod files;
+mod input;
+mod tools;
+mod transcripts;
