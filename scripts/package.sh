@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# Builds the packages of a release, on x86-64 Linux:
+#
+#   sanqi-VERSION-linux.tar.gz, sanqi-VERSION-windows.zip   both executables and the manual
+#   sanqi.zip                                               the engine alone, as Gomocup takes it
+#
+# Usage: scripts/package.sh [FOLDER]        (default: dist)
+#
+# It needs zip, mingw-w64 and `rustup target add x86_64-pc-windows-gnu`. WINDOWS_CARGO_ARGS adds
+# arguments to the Windows build, such as -Zbuild-std where that target cannot be installed.
+set -euo pipefail
+
+readonly linux=x86_64-unknown-linux-gnu windows=x86_64-pc-windows-gnu
+readonly gomocup_limit=8000000
+
+fail() {
+    echo "error: $1" >&2
+    exit 1
+}
+
+[[ $# -le 1 && ${1:-} != -* ]] || fail "usage: scripts/package.sh [FOLDER]"
+for tool in cargo zip x86_64-w64-mingw32-gcc; do
+    command -v "$tool" > /dev/null || fail "$tool is not installed"
+done
+
+root=$(realpath "$(dirname "$0")/..")
+out=$(realpath -m "${1:-$root/dist}")
+target=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
+cd "$root"
+version=$(cargo pkgid | sed 's/.*[#@]//')
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+
+# The executables must run on any x86-64, whatever the builder's own settings ask for. They pick
+# their vector kernels at run time.
+unset CARGO_ENCODED_RUSTFLAGS
+export RUSTFLAGS="-C target-cpu=x86-64" CARGO_PROFILE_RELEASE_STRIP=symbols
+build=(cargo build --release --locked --bins --target-dir "$target")
+read -ra windows_args <<< "${WINDOWS_CARGO_ARGS:-}"
+"${build[@]}" --target "$linux"
+"${build[@]}" --target "$windows" "${windows_args[@]}"
+
+# gather SYSTEM TARGET SUFFIX
+gather() {
+    local folder=$stage/sanqi-$version-$1
+    mkdir "$folder"
+    cp "$target/$2/release/"{sanqi,pbrain-sanqi}"$3" "$folder"
+    cp -r README.md LICENSE docs protocols "$folder"
+}
+gather linux "$linux" ""
+gather windows "$windows" .exe
+
+cd "$stage"
+tar --owner=0 --group=0 -czf "sanqi-$version-linux.tar.gz" "sanqi-$version-linux"
+zip -q -9 -r "sanqi-$version-windows.zip" "sanqi-$version-windows"
+# Piskvork may start any executable that it finds in the zip, so there is only one.
+zip -q -9 -j sanqi.zip "sanqi-$version-windows/"{pbrain-sanqi.exe,LICENSE}
+size=$(wc -c < sanqi.zip)
+((size < gomocup_limit)) || fail "sanqi.zip has $size bytes, and Gomocup takes under $gomocup_limit"
+
+packages=(./*.tar.gz ./*.zip)
+mkdir -p "$out"
+mv "${packages[@]}" "$out"
+cd "$out"
+wc -c "${packages[@]}"
