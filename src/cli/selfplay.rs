@@ -29,9 +29,12 @@ pub struct Args {
     /// The nodes for each move, after which no iteration starts
     #[arg(long, default_value_t = 2000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     nodes: u64,
-    /// Play with this net instead of the built-in evaluation
+    /// Play with this net instead of the built-in one
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
+    /// Play with the hand-made evaluation, to start a line of nets from nothing
+    #[arg(long, conflicts_with = "net")]
+    untrained: bool,
     /// Chooses the openings; give each machine its own [default: the file's last, or random]
     #[arg(long, visible_alias = "shard")]
     seed: Option<u64>,
@@ -61,6 +64,7 @@ impl Args {
             },
             out: &self.out,
             net: self.net.as_deref(),
+            untrained: self.untrained,
             seed: self.seed,
             threads: self.threads.count(),
             games: self.games,

@@ -11,14 +11,16 @@ use super::threat::Threat;
 use super::{Foul, Rule, diagram, setup};
 use crate::game::{Diagram, Family, Game, MoveError, Outcome, PositionError, Side, Variant};
 
+const FIVE: &str = "five";
+
 /// A gomoku position under one rule, with the moves that led to it.
 #[derive(Clone)]
 pub struct Gomoku {
     variant: Variant,
     board: Board,
     history: Vec<Point>,
-    /// The five or the foul that ended the game.
-    decision: Option<Outcome>,
+    /// The five or the foul that the set-up holds, and that each move made.
+    decisions: Vec<Option<Outcome>>,
 }
 
 impl Gomoku {
@@ -43,7 +45,7 @@ impl Gomoku {
         }
         game.give_turn(to_move);
         let five = stones.iter().rev().find(|&&(point, _)| game.five_through(point).is_some());
-        game.decision = five.map(|&(_, side)| Outcome::win(side, "five"));
+        game.decisions = vec![five.map(|&(_, side)| Outcome::win(side, FIVE))];
         Ok(game)
     }
 
@@ -109,7 +111,13 @@ impl Gomoku {
 
     fn check_move(&self, point: Point) -> Result<(), MoveError> {
         self.check_vacant(point)?;
-        self.decision.map_or(Ok(()), |_| Err(MoveError::Illegal("the game is over")))
+        // A foul that nobody claimed does not stop the game, so lists and records may go past one.
+        let has_five = self.decision().is_some_and(|outcome| outcome.reason == FIVE);
+        if has_five { Err(MoveError::Illegal("the game is over")) } else { Ok(()) }
+    }
+
+    fn decision(&self) -> Option<Outcome> {
+        self.decisions[self.history.len()]
     }
 }
 
@@ -120,7 +128,7 @@ impl Game for Gomoku {
 
     fn start(variant: Variant) -> Self {
         let board = Board::new(Rule::of(variant), variant.size());
-        Self { variant, board, history: Vec::new(), decision: None }
+        Self { variant, board, history: Vec::new(), decisions: vec![None] }
     }
 
     fn from_setup(variant: Variant, text: &str) -> Result<Self, PositionError> {
@@ -140,7 +148,7 @@ impl Game for Gomoku {
     }
 
     fn legal_moves(&self) -> Vec<Point> {
-        let allowed = |&point: &Point| self.decision.is_none() && !self.board.is_foul(point);
+        let allowed = |&point: &Point| self.decision().is_none() && !self.board.is_foul(point);
         self.board.vacant_points().filter(allowed).collect()
     }
 
@@ -152,20 +160,21 @@ impl Game for Gomoku {
     fn play(&mut self, point: Point) -> Result<(), MoveError> {
         self.check_move(point)?;
         let side = self.side_to_move();
-        self.decision = if self.board.threat(point, side) == Threat::Five {
-            Some(Outcome::win(side, "five"))
+        let decision = if self.board.threat(point, side) == Threat::Five {
+            Some(Outcome::win(side, FIVE))
         } else {
             self.board.foul(point, side).map(|foul| Outcome::win(!side, foul.name()))
         };
         self.board.place(point);
         self.history.push(point);
+        self.decisions.push(decision);
         Ok(())
     }
 
     fn undo(&mut self) -> Option<Point> {
         let point = self.history.pop()?;
         self.board.undo();
-        self.decision = None;
+        self.decisions.pop();
         Some(point)
     }
 
@@ -174,7 +183,7 @@ impl Game for Gomoku {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.decision.or_else(|| self.board.is_full().then_some(Outcome::draw("full-board")))
+        self.decision().or_else(|| self.board.is_full().then_some(Outcome::draw("full-board")))
     }
 
     fn symmetry_key(&self) -> u64 {
@@ -212,7 +221,7 @@ impl Game for Gomoku {
             let is_quiet =
                 |&point: &Point| game.board.threat(point, game.side_to_move()) == Threat::Quiet;
             match point.filter(is_quiet).map(|point| game.play(point)) {
-                Some(Ok(())) if game.decision.is_none() => {}
+                Some(Ok(())) if game.decision().is_none() => {}
                 Some(Ok(())) => game = Self::start(variant),
                 // A crowded cluster may have no quiet point left.
                 _ if game.history.len() >= 3 && rng.u8(..20) == 0 => break,

@@ -114,7 +114,7 @@ impl<'a> Context<'a> {
     }
 
     /// The nodes of this thread alone.
-    pub(super) fn own_nodes(&self) -> u64 {
+    pub fn own_nodes(&self) -> u64 {
         self.nodes
     }
 

@@ -67,6 +67,11 @@ pub trait Worker<G: Game>: Send + Sized {
     /// A worker that has learnt nothing yet. Without a net it uses the built-in evaluation.
     fn new(net: Option<Arc<Self::Net>>) -> Self;
 
+    /// A worker whose evaluation owes nothing to training, for self-play that starts from nothing.
+    fn untrained() -> Self {
+        Self::new(None)
+    }
+
     /// Sets up `game` as the root, and lists the moves worth searching, most promising first.
     ///
     /// The list may leave out moves that are plainly worse, but only if `wanted` is not above the

@@ -90,6 +90,13 @@ impl<G: Searchable> Searcher<G> {
         Ok(())
     }
 
+    /// Evaluates without any trained net, until the searcher is next cleared.
+    pub(crate) fn set_untrained(&mut self) {
+        for thread in &mut self.threads {
+            thread.worker = G::Worker::untrained();
+        }
+    }
+
     /// Forgets everything learnt, so that the next search is like the first.
     pub fn clear(&mut self) {
         self.table.clear();

@@ -21,6 +21,8 @@ pub struct SelfPlay<'a> {
     pub style: Style,
     pub out: &'a Path,
     pub net: Option<&'a Path>,
+    /// Whether to play without any trained net.
+    pub untrained: bool,
     pub seed: Option<u64>,
     pub threads: usize,
     /// How many games the file should hold.
@@ -74,6 +76,8 @@ impl SelfPlay<'_> {
         let mut searcher = Searcher::new(hash_mb as usize, 1)?;
         if let Some(path) = self.net {
             read_net(path, |bytes| searcher.set_net(Some(bytes)))?;
+        } else if self.untrained {
+            searcher.set_untrained();
         }
         Ok(Player { searcher, style: self.style })
     }

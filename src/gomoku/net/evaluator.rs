@@ -122,3 +122,55 @@ fn activate<S: Simd>(simd: S, lanes: S::Words) -> S::Words {
     let clipped = simd.clip(lanes, ROW_SCALE);
     simd.mul_scaled(clipped, clipped)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+    use crate::gomoku::{Gomoku, Rule};
+
+    fn opinion(evaluator: &mut Evaluator, board: &Board, points: &[Point]) -> (Score, Vec<i32>) {
+        let mut promises = Vec::new();
+        evaluator.policy(board, points, |_, promise| promises.push(promise));
+        (evaluator.value(board), promises)
+    }
+
+    #[test]
+    fn updates_reflections_and_instruction_sets_all_give_the_same_numbers() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let sets = InstructionSet::available();
+        for (rule, size) in Rule::ALL.into_iter().zip([22, 9, 15, 6, 12]) {
+            let mut game = Gomoku::start(rule.variant(size).unwrap());
+            let mut kept = Evaluator::new(Net::built_in(), sets[0]);
+            for (_, &set) in (0..30).zip(sets.iter().cycle()) {
+                for _ in 0..3 {
+                    match rng.choice(game.legal_moves()).filter(|_| rng.u8(..3) > 0) {
+                        Some(point) => game.play(point).unwrap(),
+                        None => kept.keep(game.undo().map_or(0, |_| game.history().len())),
+                    }
+                }
+                let symmetry = rng.u8(..8);
+                let reflect = |point: Point| point.reflected(symmetry, size);
+                let stones: Vec<_> =
+                    game.stones().rev().map(|(p, side)| (reflect(p), side)).collect();
+                let image =
+                    Gomoku::with_stones(game.variant(), &stones, game.side_to_move()).unwrap();
+                let points: Vec<_> = game.board().vacant_points().collect();
+                let images: Vec<_> = points.iter().copied().map(reflect).collect();
+                let fresh =
+                    opinion(&mut Evaluator::new(Net::built_in(), set), image.board(), &images);
+                assert_eq!(opinion(&mut kept, game.board(), &points), fresh, "{game:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn swapping_the_colours_changes_nothing_outside_renju() {
+        let value = |text| {
+            let game = Gomoku::parse(Rule::Standard.variant(15).unwrap(), text).unwrap();
+            Evaluator::new(Net::built_in(), InstructionSet::best()).value(game.board())
+        };
+        assert_eq!(value("h8i9h10/g7j10/w"), value("g7j10/h8i9h10/b"));
+        assert!(value("h8i9h10/a1o15/b") > value("h8i9h10/g7j10/b"));
+    }
+}

@@ -79,9 +79,15 @@ pub struct Net {
 impl Net {
     pub fn built_in() -> Arc<Self> {
         static NET: Lazy<Arc<Net>> = Lazy::new(|| {
-            Arc::new(Net::new(&primer::weights()).expect("the primer is a valid net"))
+            let net = Net::load(include_bytes!("../../../nets/gomoku.net"));
+            Arc::new(net.expect("the tests load the shipped net"))
         });
         Arc::clone(&NET)
+    }
+
+    /// The net that owes nothing to training.
+    pub fn primer() -> Self {
+        Self::new(&primer::weights()).expect("the primer's weights are small")
     }
 
     pub fn load(file: &[u8]) -> Result<Self, NetError> {

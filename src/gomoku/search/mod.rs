@@ -7,8 +7,11 @@ mod node;
 mod picker;
 mod selectivity;
 mod tactics;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::board::Board;
@@ -46,6 +49,9 @@ pub struct Search {
     evaluator: Evaluator,
     history: Box<BySide<[History<HISTORY_LIMIT>; CELLS]>>,
     frames: Box<[Frame]>,
+    /// The fours tried from this root in the search for any fours, and where they led nowhere.
+    root_fours: u64,
+    dead_ends: HashSet<u64>,
 }
 
 impl Search {
@@ -104,12 +110,20 @@ impl Worker<Gomoku> for Search {
             evaluator: Evaluator::new(net.unwrap_or_else(Net::built_in), InstructionSet::best()),
             history: Box::new(BySide([[History::default(); CELLS]; 2])),
             frames: vec![frame; MAX_PLY + 2].into(),
+            root_fours: 0,
+            dead_ends: HashSet::new(),
         }
+    }
+
+    fn untrained() -> Self {
+        Self::new(Some(Net::primer().into()))
     }
 
     fn set_root(&mut self, game: &Gomoku, wanted: usize) -> Vec<Point> {
         self.board.clone_from(game.board());
         self.evaluator.keep(0);
+        self.root_fours = 0;
+        self.dead_ends.clear();
         self.frames[0].vicinity = Vicinity::of(&self.board);
         self.frames[0].eval = self.evaluator.value(&self.board);
         if game.outcome().is_some() {
@@ -145,11 +159,19 @@ impl Worker<Gomoku> for Search {
         alpha: Score,
         beta: Score,
     ) -> Score {
-        if self.board.threat(point, self.board.to_move()) == Threat::Five {
+        let threat = self.board.threat(point, self.board.to_move());
+        if threat == Threat::Five {
             context.count_node();
             return Score::win_in(1);
         } else if self.board.is_foul(point) {
             return Score::loss_in(1);
+        }
+        if threat >= Threat::Four
+            && !alpha.is_win()
+            && !self.faces_four()
+            && let Some(win) = self.win_by_any_fours(context, point)
+        {
+            return win;
         }
         let reduction = selectivity::root_reduction(depth, index);
         self.make(context, 0, point);

@@ -74,6 +74,11 @@ impl Search {
         if let Some(entry) = entry.filter(|entry| !N::PV && decides(entry, &task)) {
             return entry.score;
         }
+        if task.depth <= 0
+            && let Some(entry) = entry.filter(is_proof)
+        {
+            return entry.score;
+        }
         let node = self.survey::<N>(ply, entry);
         if task.depth <= 0 {
             return self.horizon::<N>(context, &task, &node);
@@ -273,10 +278,14 @@ pub fn is_decisive(score: Score) -> bool {
     score.0.abs() >= -ALL_BUT_LOST.0
 }
 
+#[inline]
+fn is_proof(entry: &Entry<Point>) -> bool {
+    entry.score.is_forced() && entry.settles(Score::DRAW)
+}
+
 /// Whether a stored score answers a null-window task. A proof holds at any depth.
 #[inline]
 fn decides(entry: &Entry<Point>, task: &Task) -> bool {
-    let proven =
-        if entry.score >= task.beta { entry.score.is_win() } else { entry.score.is_loss() };
+    let proven = is_proof(entry) && entry.score.is_win() == (entry.score >= task.beta);
     task.excluded.is_none() && entry.settles(task.beta) && (proven || entry.depth >= task.depth)
 }

@@ -1,5 +1,7 @@
 //! What is settled without evaluation: wins that the threats show at once, and continuous fours.
 
+use std::collections::HashSet;
+
 use arrayvec::ArrayVec;
 
 use super::{Search, tuning};
@@ -7,7 +9,7 @@ use crate::gomoku::Point;
 use crate::gomoku::board::Board;
 use crate::gomoku::threat::Threat;
 use crate::gomoku::vicinity::Points;
-use crate::search::{Context, MAX_PLY, NodeKind, Score};
+use crate::search::{Bound, Context, Entry, MAX_PLY, NodeKind, Pv, Score};
 
 /// The plies that the side to move needs to win, if its threats alone show that it does, and the
 /// threat to make. The other side must have no five to make.
@@ -29,6 +31,14 @@ pub fn sure_win(board: &Board) -> Option<(usize, Threat)> {
     // One stone cannot stop two lines, and without a four the other side gets only one.
     let double = [Threat::FourThree, Threat::DoubleThree].into_iter().find(|&t| ours.count(t) > 0);
     double.filter(|_| !theirs.reaches(Threat::Four)).map(|threat| (5, threat))
+}
+
+/// The state of one search for continuous fours.
+struct Hunt<'a> {
+    /// The fours that may still be tried.
+    budget: i32,
+    /// If every four is to be tried, the positions that are known to lead nowhere.
+    dead_ends: Option<&'a mut HashSet<u64>>,
 }
 
 impl Search {
@@ -71,8 +81,30 @@ impl Search {
         }
         let mut fours = Points::new();
         self.board.threat_points(mover, least).for_each(|point| fours.push(point));
-        let mut budget = tuning::FOURS_BUDGET;
-        self.try_fours::<N>(context, ply, &fours, &mut budget)
+        let mut hunt = Hunt { budget: tuning::FOURS_BUDGET, dead_ends: None };
+        self.try_fours::<N>(context, ply, &fours, &mut hunt)
+    }
+
+    /// The win that a four at the root starts, by any fours at all and however long.
+    ///
+    /// Each iteration takes up the search where the last one ran out of budget.
+    pub(super) fn win_by_any_fours(&mut self, context: &mut Context, four: Point) -> Option<Score> {
+        let budget = self.root_fours_budget(context)?;
+        let mut dead_ends = std::mem::take(&mut self.dead_ends);
+        let mut hunt = Hunt { budget, dead_ends: Some(&mut dead_ends) };
+        self.board.place(four);
+        let score = self.win_after_blocks::<Pv>(context, 1, &mut hunt);
+        self.board.undo();
+        self.root_fours += u64::from((budget - hunt.budget).unsigned_abs());
+        self.dead_ends = dead_ends;
+        score
+    }
+
+    fn root_fours_budget(&self, context: &Context) -> Option<i32> {
+        let earned = context.own_nodes() / tuning::NODES_PER_ROOT_FOUR as u64;
+        let budget =
+            earned.min(tuning::MOST_ROOT_FOURS as u64).saturating_sub(self.root_fours) as i32;
+        (budget >= tuning::LEAST_ROOT_FOURS).then_some(budget)
     }
 
     /// A bare four leads nowhere, unless its block can be a foul.
@@ -90,18 +122,18 @@ impl Search {
         context: &mut Context,
         ply: usize,
         fours: &[Point],
-        budget: &mut i32,
+        hunt: &mut Hunt,
     ) -> Option<(Score, Point)> {
         for &four in fours {
-            if *budget == 0 || ply + 2 >= MAX_PLY {
+            if hunt.budget == 0 || ply + 3 >= MAX_PLY || context.stopped() {
                 break;
             } else if self.board.is_foul(four) {
                 continue;
             }
-            *budget -= 1;
+            hunt.budget -= 1;
             self.board.place(four);
             context.count_node();
-            let score = self.win_after_blocks::<N>(context, ply + 1, budget);
+            let score = self.win_after_blocks::<N>(context, ply + 1, hunt);
             self.board.undo();
             if let Some(score) = score {
                 if N::PV {
@@ -118,7 +150,7 @@ impl Search {
         &mut self,
         context: &mut Context,
         ply: usize,
-        budget: &mut i32,
+        hunt: &mut Hunt,
     ) -> Option<Score> {
         let mut slowest = Score::win_in(ply + 2);
         if N::PV {
@@ -130,7 +162,7 @@ impl Search {
             }
             self.board.place(block);
             context.count_node();
-            let score = self.continue_fours::<N>(context, ply + 1, budget);
+            let score = self.continue_fours::<N>(context, ply + 1, hunt);
             self.board.undo();
             if score? < slowest {
                 slowest = score?;
@@ -147,7 +179,7 @@ impl Search {
         &mut self,
         context: &mut Context,
         ply: usize,
-        budget: &mut i32,
+        hunt: &mut Hunt,
     ) -> Option<Score> {
         if N::PV {
             context.begin_line(ply);
@@ -162,6 +194,8 @@ impl Search {
             fours.extend(
                 board.blocks().into_iter().filter(|&p| board.threat(p, mover) >= Threat::Four),
             );
+        } else if N::PV && hunt.dead_ends.is_some() {
+            return self.continue_with_any_four(context, ply, hunt);
         } else if board.tally(mover).reaches(self.least_useful_four()) {
             fours.extend(board.threats_near(
                 board.stone_count() - 2,
@@ -169,6 +203,36 @@ impl Search {
                 self.least_useful_four(),
             ));
         }
-        self.try_fours::<N>(context, ply, &fours, budget).map(|(score, _)| score)
+        self.try_fours::<N>(context, ply, &fours, hunt).map(|(score, _)| score)
+    }
+
+    fn continue_with_any_four(
+        &mut self,
+        context: &mut Context,
+        ply: usize,
+        hunt: &mut Hunt,
+    ) -> Option<Score> {
+        let (key, mover) = (self.board.key(), self.board.to_move());
+        if hunt.dead_ends.as_ref()?.contains(&key) {
+            return None;
+        }
+        let last = self.board.placed(self.board.stone_count() - 2);
+        let mut fours: Vec<_> = self.board.threat_points(mover, Threat::Four).collect();
+        fours.sort_by_key(|&four| last.line_to(four).is_none_or(|(_, steps)| steps.abs() > 4));
+        let Some((score, four)) = self.try_fours::<Pv>(context, ply, &fours, hunt) else {
+            if hunt.budget > 0 && !context.stopped() {
+                hunt.dead_ends.as_mut()?.insert(key);
+            }
+            return None;
+        };
+        // The table carries the win to the searches of the next moves, which may be shorter.
+        let root_stones = self.board.stone_count() - ply;
+        self.evaluator.keep(root_stones);
+        let eval = self.evaluator.value(&self.board);
+        self.evaluator.keep(root_stones);
+        let entry =
+            Entry { mv: Some(four), score, eval, depth: 0, bound: Bound::Lower, was_pv: true };
+        context.table.store(key, ply, entry);
+        Some(score)
     }
 }

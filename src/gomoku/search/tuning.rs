@@ -7,6 +7,11 @@ pub const ASPIRATION: i32 = 25;
 /// The fours that one search for a continuous-four win may try.
 pub const FOURS_BUDGET: i32 = 48;
 
+/// The root's search for any fours earns a try for so many nodes, and spends them in lots.
+pub const NODES_PER_ROOT_FOUR: i32 = 32;
+pub const LEAST_ROOT_FOURS: i32 = 500;
+pub const MOST_ROOT_FOURS: i32 = 200_000;
+
 /// Reverse futility: the margin for each ply, and what an open three against the mover adds.
 pub const FUTILITY_PER_PLY: i32 = 60;
 pub const FUTILITY_IMPROVING: i32 = 45;

@@ -348,3 +348,84 @@ fn total(lanes: Lanes) -> f32 {
     let eighth: [f32; 4] = each_lane(|lane| quarter[lane] + quarter[lane + 4]);
     (eighth[0] + eighth[2]) + (eighth[1] + eighth[3])
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::super::model::assert_gradients_match;
+    use super::super::optimiser::random_weights;
+    use super::*;
+    use crate::game::Game;
+    use crate::gomoku::Rule;
+    use crate::gomoku::net::{Evaluator, Net, POLICY_SCALE};
+    use crate::gomoku::vicinity::{Points, Vicinity};
+    use crate::search::Score;
+    use crate::simd::InstructionSet;
+
+    /// Openings under every rule, each with the moves to choose from and its sample.
+    fn random_samples(rng: &mut Rng) -> Vec<(Gomoku, Points, Sample)> {
+        let variants = Rule::ALL.into_iter().cycle().zip([15, 22, 15, 7, 20, 9, 15, 15]);
+        let sample = |(rule, size): (Rule, u8)| {
+            let (game, mut choices) =
+                (Gomoku::random_opening(rule.variant(size).unwrap(), rng), Points::new());
+            game.board().list_choices(&Vicinity::of(game.board()), &mut choices);
+            let label = Label {
+                best: choices[rng.usize(..choices.len())],
+                score: Score::DRAW,
+                target: rng.f32(),
+            };
+            let sample = Sample::new(&game, &label).unwrap();
+            (game, choices, sample)
+        };
+        variants.map(sample).collect()
+    }
+
+    #[test]
+    fn gradients_match_finite_differences() {
+        let samples = random_samples(&mut Rng::with_seed(1)).into_iter().map(|(.., sample)| sample);
+        assert_gradients_match(&GomokuModel::new(None).unwrap(), &samples.collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_engine_computes_what_the_float_net_does_from_the_same_weights() {
+        let (mut rng, model) = (Rng::with_seed(2), GomokuModel::new(None).unwrap());
+        let mut weights = random_weights(&model.tensors(), &mut rng);
+        for weight in weights.iter_mut().flat_map(Matrix::values_mut) {
+            *weight += 0.4 * (rng.f32() - 0.5);
+        }
+        let file = model.export(&weights);
+        let (model, weights) = GomokuModel::import(&file).unwrap();
+        let mut evaluator =
+            Evaluator::new(Net::load(&file).unwrap().into(), InstructionSet::best());
+        let mut scratch = model.scratch();
+        for (game, choices, sample) in random_samples(&mut rng) {
+            let logit = model.forward(&weights, &sample, 0, &mut scratch).logit;
+            evaluator.keep(0);
+            let value = evaluator.value(game.board()).0 as f32 / Score::SCALE as f32;
+            assert!((value - logit).abs() < 0.03, "{value} against {logit} in {game:?}");
+
+            let mut floats = scratch.choices.iter().map(|lanes| {
+                total(each_lane(|lane| lanes[lane] * lanes[lane] * scratch.policy_weights[lane]))
+            });
+            assert_eq!(floats.len(), choices.len());
+            evaluator.policy(game.board(), &choices, |point, promise| {
+                let error = promise as f32 / POLICY_SCALE as f32 - floats.next().unwrap();
+                assert!(error.abs() < 0.1, "{point} is off by {error} in {game:?}");
+            });
+        }
+    }
+
+    #[test]
+    fn only_weights_beyond_the_clip_can_overflow() {
+        let model = GomokuModel::new(None).unwrap();
+        let mut weights = random_weights(&model.tensors(), &mut Rng::with_seed(3));
+        weights.iter_mut().for_each(|matrix| matrix.values_mut().fill(-CLIP));
+        assert!(Net::load(&model.export(&weights)).is_ok());
+        for tensor in 0..weights.len() {
+            let mut weights = weights.clone();
+            weights[tensor].values_mut().fill(2.1);
+            assert!(matches!(Net::load(&model.export(&weights)), Err(NetError::Overflow(_))));
+        }
+    }
+}
