@@ -66,7 +66,7 @@ pub enum Problem {
     Position(#[from] PositionError),
     #[error(transparent)]
     Variant(#[from] VariantError),
-    #[error("a foreign game, probably chess: it has a White tag and no Variant ({0})")]
+    #[error("a foreign game, whose tags are those of chess: {0}")]
     Chess(Box<Self>),
 }
 

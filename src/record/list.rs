@@ -4,6 +4,7 @@ use super::error::Problem;
 use super::{ReadError, Record, text};
 use crate::game::{Game, MoveError, PositionError, Variant};
 use crate::registry::{FAMILIES, with_game};
+use crate::xiangqi::{Square, Xiangqi};
 
 /// A text is foreign if none of this many lines at its start looks like a position.
 const LINES_TRIED: usize = 100;
@@ -13,7 +14,8 @@ pub fn read(
     hint: Option<Variant>,
 ) -> Result<impl Iterator<Item = Result<Record, Problem>>, ReadError> {
     let lines = || text::lines(text).map(|(_, line)| line).filter(|line| !line.starts_with('#'));
-    let is_position = |line| read_line(line, hint).err().is_none_or(|error| progress(&error) > 0);
+    let is_position =
+        |line| is_fen(line) || read_line(line, hint).err().is_none_or(|error| progress(&error) > 0);
     if lines().next().is_some() && !lines().take(LINES_TRIED).any(is_position) {
         return Err(ReadError::Foreign);
     }
@@ -22,13 +24,13 @@ pub fn read(
 
 /// Reads a line as the hint's game or, without a hint, as the first game that accepts it.
 fn read_line(line: &str, hint: Option<Variant>) -> Result<Record, PositionError> {
-    if let Some(variant) = hint {
+    if let Some(variant) = hint.or(is_fen(line).then_some(Xiangqi::VARIANT)) {
         return read_as(variant, line);
     }
     let mut variants: Vec<_> = FAMILIES.iter().map(|family| family.default_variant()).collect();
     // Gomoku would take `h2e2 h9g7` for four stones, so a game with such moves comes first.
     variants.sort_by_key(|&variant| !is_spaced_move_list(variant, line));
-    let mut nearest = PositionError::Setup("no game has such a position".to_owned());
+    let mut nearest = PositionError::Setup("it fits no game on its usual board".to_owned());
     for variant in variants {
         match read_as(variant, line) {
             Ok(record) => return Ok(record),
@@ -40,18 +42,24 @@ fn read_line(line: &str, hint: Option<Variant>) -> Result<Record, PositionError>
     Err(nearest)
 }
 
-/// Reads a position text, or bare moves from the start.
 fn read_as(variant: Variant, line: &str) -> Result<Record, PositionError> {
-    with_game!(variant, G => {
-        let game = match G::parse(variant, line) {
-            Err(PositionError::Setup(_)) if begins_with_move::<G>(variant, line) => {
-                let mut game = G::start(variant);
-                game.play_all(line.split_whitespace()).map(|()| game)
-            }
-            parsed => parsed,
-        };
-        game.map(|game| Record::from_game(&game))
-    })
+    with_game!(variant, G => read_position::<G>(variant, line).map(|game| Record::from_game(&game)))
+}
+
+/// Reads a position text, or bare moves from the start.
+pub fn read_position<G: Game>(variant: Variant, line: &str) -> Result<G, PositionError> {
+    match G::parse(variant, line) {
+        Err(PositionError::Setup(_)) if begins_with_move::<G>(variant, line) => {
+            let mut game = G::start(variant);
+            game.play_all(line.split_whitespace()).map(|()| game)
+        }
+        parsed => parsed,
+    }
+}
+
+/// Whether a line has the ten ranks of a xiangqi FEN, valid or not.
+fn is_fen(line: &str) -> bool {
+    line.split('/').count() == usize::from(Square::RANKS)
 }
 
 fn is_spaced_move_list(variant: Variant, line: &str) -> bool {

@@ -27,6 +27,7 @@ mod xqf;
 
 pub use error::{GameError, ReadError, WriteError};
 pub use game::Record;
+pub(crate) use list::read_position;
 pub(crate) use moves::{read_move, write_move};
 pub(crate) use read::is_record;
 pub use write::{Dropped, Format, Written};

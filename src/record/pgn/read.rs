@@ -35,16 +35,21 @@ fn read_game(lexer: &mut Lexer, hint: Option<Variant>) -> Result<Option<Record>,
     let tags = lexer.tags()?;
     let variant = variant_of(&tags, hint)?;
     let record = with_game!(variant, G => read_as::<G>(variant, &tags, lexer));
-    let has = |name| value_of(&tags, name).is_some();
     let record = record.map_err(|problem| match problem {
-        Problem::Move { .. } | Problem::Position(_)
-            if has("White") && !has("Variant") && !has("Game") && hint.is_none() =>
-        {
+        Problem::Move { .. } | Problem::Position(_) if looks_like_chess(&tags, hint) => {
             Problem::Chess(Box::new(problem))
         }
         problem => problem,
     })?;
     Ok((!tags.is_empty() || record.tree.next(NodeId::ROOT).is_some()).then_some(record))
+}
+
+/// Whether the tags are those that chess sites write. Their `Standard` is no rule of gomoku.
+fn looks_like_chess(tags: &[Tag], hint: Option<Variant>) -> bool {
+    let has = |name| value_of(tags, name).is_some();
+    let is_unnamed = hint.is_none_or(|hint| hint == Xiangqi::VARIANT)
+        && value_of(tags, "Variant").is_none_or(|name| name == "Standard");
+    is_unnamed && has("White") && !has("Game") && !has("BoardSize")
 }
 
 fn read_as<G: Game>(variant: Variant, tags: &[Tag], lexer: &mut Lexer) -> Result<Record, Problem> {

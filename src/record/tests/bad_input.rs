@@ -27,6 +27,7 @@ fn a_bad_move_is_placed_and_quoted_and_the_other_games_load() {
         ("(;GM[4];B[hh];W[hh](;B[aa]))(;GM[4];B[aa])", "game 1, move 2 (W[hh]): "),
         ("(;GM[4];B[hh];B[ii])(;GM[4];B[aa])", "game 1, move 2 (B[ii]): "),
         ("Piskvorky 9x9\n1,1,0\n10,1,0\n-1\nPiskvorky 9x9\n1,1,0\n", "game 1, move 2 (10,1,0): "),
+        ("4k4/9/9/9/9/9/9/9/9/3KK4 w\na1\n", "game 1: bad position: red has"),
         ("h8i9h8\na1\n", "game 1, move 3 (h8): "),
     ];
     for (file, start) in files {
@@ -91,6 +92,7 @@ fn a_foreign_file_is_called_so() {
     }
     assert_error("(;GM[1]SZ[19];B[pd])", "GM[1] is another game");
     assert_error("[White \"a\"]\n[Black \"b\"]\n1. e4 e5 2. Nf3 Nc6 *", "foreign");
+    assert_error("[White \"a\"]\n[Variant \"Standard\"]\n1. e4 e5 2. Nf3 Nc6 *", "foreign");
     assert_error(" \r\n", "empty");
 }
 
