@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::game::{Game, PositionError, Variant};
 use crate::record::text::Lines;
-use crate::record::{GameError, Record, is_record};
+use crate::record::{GameError, Record, is_record, read_position};
 use crate::registry::with_game;
 
 /// The format is judged by what the first read brings, up to this many bytes.
@@ -144,7 +144,7 @@ impl Input {
     }
 
     fn replay<G: Game>(self, variant: Variant, task: &Task) -> Result<Tasks, PositionError> {
-        let end = G::parse(variant, &task.text)?;
+        let end = read_position::<G>(variant, &task.text)?;
         let every = self.at == At::Every;
         let wanted = positions(&end).take(if every { usize::MAX } else { 1 });
         let place = task.place.clone();

@@ -70,6 +70,8 @@ pub fn check_attack<G: Solvable>(attack: Attack) -> Result<(), AttackError> {
 impl<G: Searchable + Solvable> Searcher<G> {
     /// Proves or refutes a forced win for the side to move. A depth limit counts plies.
     ///
+    /// Give it a limit of nodes or time: without one it may never end.
+    ///
     /// # Errors
     /// If the kind of attack is another game's.
     pub fn solve(

@@ -8,6 +8,7 @@ use super::effort_args::up_to;
 use super::stream::{Answer, StreamArgs};
 use crate::analysis::{moves_json, score_json, score_text, status};
 use crate::game::{Game, Move, join_moves};
+use crate::record::read_position;
 use crate::registry::with_game;
 use crate::search::{Analysis, Line, Score};
 
@@ -33,7 +34,7 @@ impl Args {
         stream.effort = effort;
         stream.run(&row("move", "score", "depth", "nodes", "pv"), move |job, variant, text| {
             with_game!(variant, G => {
-                let game = G::parse(variant, text)?;
+                let game = read_position::<G>(variant, text)?;
                 let limits = effort.limits().lines(multipv.unwrap_or(1));
                 let analysis = job.searcher()?.search(&game, &limits);
                 Ok(Answer {

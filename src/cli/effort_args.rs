@@ -42,8 +42,16 @@ pub fn up_to(most: usize) -> RangedU64ValueParser<usize> {
 impl EffortArgs {
     /// The same arguments, with a limit of `nodes` if none was given.
     pub fn or_nodes(self, nodes: u64) -> Self {
-        let limited = self.depth.is_some() || self.nodes.or(self.movetime).is_some();
-        if limited { self } else { Self { nodes: Some(nodes), ..self } }
+        if self.depth.is_some() { self } else { self.bounded(nodes) }
+    }
+
+    /// The same arguments, with a limit of `nodes` unless nodes or time are limited already.
+    pub fn bounded(self, nodes: u64) -> Self {
+        if self.nodes.or(self.movetime).is_some() {
+            self
+        } else {
+            Self { nodes: Some(nodes), ..self }
+        }
     }
 
     pub fn limits<M>(self) -> Limits<M> {

@@ -7,14 +7,15 @@ use serde_json::json;
 use super::UsageError;
 use super::stream::{Answer, StreamArgs};
 use crate::analysis::{Solution, check_attack, moves_json};
-use crate::game::{Game, Move, join_moves};
+use crate::game::{Move, join_moves};
+use crate::record::read_position;
 use crate::registry::with_game;
 use crate::search::Attack;
 
 const DEFAULT_NODES: u64 = 10_000_000;
 
 #[derive(clap::Args)]
-#[command(after_help = "Without a limit, each position gets 10,000,000 nodes.")]
+#[command(after_help = "Without --nodes or --movetime, each position gets 10,000,000 nodes.")]
 pub struct Args {
     #[command(flatten)]
     stream: StreamArgs,
@@ -30,11 +31,12 @@ impl Args {
             with_game!(variant, G => check_attack::<G>(attack))
                 .map_err(|error| UsageError(error.to_string()))?;
         }
-        let effort = stream.effort.or_nodes(DEFAULT_NODES);
+        // A depth alone bounds nothing when every move is tried.
+        let effort = stream.effort.bounded(DEFAULT_NODES);
         stream.effort = effort;
         stream.run(&row("verdict", "nodes", "pv"), move |job, variant, text| {
             with_game!(variant, G => {
-                let game = G::parse(variant, text)?;
+                let game = read_position::<G>(variant, text)?;
                 Ok(answer(&job.searcher()?.solve(&game, attack, &effort.limits())?))
             })
         })

@@ -9,6 +9,11 @@ use super::{Gomoku, Point};
 use crate::game::Side;
 use crate::search::{Attack, Ending, Proof, Prover, Siege, Solvable};
 
+/// The costs of attacks that build on only one or two of their lines. Charging every attack alike
+/// proves far fewer wins by threes in the same number of nodes.
+const ONE_LINE_COST: u16 = 12;
+const TWO_LINE_COST: u16 = 4;
+
 impl Solvable for Gomoku {
     const ATTACKS: &'static [Attack] = &[Attack::Fours, Attack::Threes, Attack::Any];
 
@@ -120,6 +125,22 @@ impl Siege for FiveHunt {
         None
     }
 
+    fn cost(&self, point: Point) -> u16 {
+        let (board, attacker) = (&self.board, self.board.to_move());
+        let patterns = board.patterns(point, attacker);
+        let lines = (0..4).filter(|&direction| patterns.along(direction) >= Pattern::OpenTwo);
+        match (board.threat(point, attacker), lines.count()) {
+            _ if self.has_five(!attacker) => 1,
+            (Threat::DoubleThree | Threat::FourThree | Threat::Unstoppable, _) | (_, 3..) => 1,
+            (_, 2) => TWO_LINE_COST,
+            _ => ONE_LINE_COST,
+        }
+    }
+
+    fn delays(&self, point: Point) -> bool {
+        self.board.threat(point, self.board.to_move()) >= Threat::Four
+    }
+
     fn make(&mut self, point: Point) {
         self.fouled = self.board.is_foul(point);
         self.board.place(point);
@@ -130,3 +151,6 @@ impl Siege for FiveHunt {
         self.fouled = false;
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -15,7 +15,9 @@ class Review {
       const control = target instanceof Element ? target.closest("[data-ply], [data-step]") : null;
       if (control) {
         const ply = control.getAttribute("data-ply");
-        this.show(ply === null ? this.ply + Number(control.getAttribute("data-step")) : Number(ply));
+        this.show(
+          ply === null ? this.ply + Number(control.getAttribute("data-step")) : Number(ply),
+        );
       }
     });
   }

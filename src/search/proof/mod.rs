@@ -70,6 +70,16 @@ pub trait Siege {
 
     fn unmake(&mut self, mv: Self::Move);
 
+    /// How much of a line's budget an attack uses up: 1, or more if it seldom leads anywhere.
+    fn cost(&self, _attack: Self::Move) -> u16 {
+        1
+    }
+
+    /// Whether a defence forces the attacker's reply, and so may only put the end off.
+    fn delays(&self, _defence: Self::Move) -> bool {
+        false
+    }
+
     /// Whether keys can recur, and an attack that goes round for ever is then certain not to win.
     fn can_go_round_in_vain(&self) -> bool {
         false

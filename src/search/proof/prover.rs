@@ -153,7 +153,12 @@ impl<S: Siege> Search<S> {
         let (mut value, mut best) = (Value::Refuted, None);
         for index in first..self.moves.len() {
             let mv = self.moves[index];
-            match self.after(mv, |search| search.defend(budget - 1, ply + 1)) {
+            let cost = if self.pace == Pace::Forcing { self.siege.cost(mv) } else { 1 };
+            let Some(left) = budget.checked_sub(cost) else {
+                value = Value::Holds;
+                continue;
+            };
+            match self.after(mv, |search| search.defend(left, ply + 1)) {
                 Value::Win(plies) => {
                     (value, best) = (Value::Win(plies + 1), Some(mv));
                     break;
@@ -183,16 +188,17 @@ impl<S: Siege> Search<S> {
         if let Some(index) = defences.iter().position(|mv| mv.to_bits() == held) {
             defences[..=index].rotate_right(1);
         }
-        let left = match self.pace {
-            Pace::Moves => budget,
-            Pace::Forcing => {
-                let doublings = defences.len().next_power_of_two().ilog2() as u16;
-                budget.saturating_sub(CHOICE_COST * doublings)
-            }
-        };
+        let choice = defences.iter().filter(|&&mv| !self.siege.delays(mv)).count();
+        let choice_cost = CHOICE_COST * choice.next_power_of_two().ilog2() as u16;
         let (mut value, mut best) = (Value::Win(0), None);
         for index in first..self.moves.len() {
             let mv = self.moves[index];
+            let left = match self.pace {
+                Pace::Moves => budget,
+                // The forced reply is paid for, or idle threats would push every win out of sight.
+                Pace::Forcing if self.siege.delays(mv) => budget + 1,
+                Pace::Forcing => budget.saturating_sub(choice_cost),
+            };
             match (self.after(mv, |search| search.attack(left, ply + 1)), value) {
                 (Value::Win(plies), Value::Win(longest)) if plies < longest => {}
                 (Value::Win(plies), _) => (value, best) = (Value::Win(plies + 1), Some(mv)),

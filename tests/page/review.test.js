@@ -1,0 +1,77 @@
+// The page that `sanqi review --html` writes, opened from a file in Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { binary, launchBrowser } from "./harness.js";
+
+const NAME = "<img src=x onerror=alert(1)>";
+const COMMENT = "</script><b>&amp; 好棋";
+const GAMES = `(;GM[4]SZ[15]PB[${NAME}];B[hh];W[aa]C[${COMMENT}];B[ih];W[ao];B[jh];W[oa];B[cl])
+(;GM[4]SZ[15];B[hh];W[ii])`;
+
+const folder = mkdtempSync(join(tmpdir(), "sanqi-review-"));
+const browser = await launchBrowser();
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/**
+ * Reviews the games and opens the page. `faults` collects its errors and requests.
+ * @param {string} games
+ */
+async function open(games) {
+  const file = join(folder, "review.html");
+  execFileSync(binary, ["review", "-", "--nodes", "300", "--html", file], { input: games });
+  const page = await browser.newPage();
+  const address = pathToFileURL(file).href;
+  /** @type {string[]} */
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => faults.push(message.text()));
+  page.on("request", (request) => request.url() === address || faults.push(request.url()));
+  await page.goto(address);
+  return { page, faults, tokens: () => page.locator(".token:visible").count() };
+}
+
+test("keys, buttons, rows and the plot all step through a game", async () => {
+  const { page, faults, tokens } = await open(GAMES);
+  const game = page.locator("section:visible");
+  assert.equal(await tokens(), 0);
+  await page.keyboard.press("End");
+  assert.equal(await tokens(), 7);
+  assert.match(await game.locator(".notes").innerText(), /7\. Black c12: missed-win/);
+  assert.equal(await game.locator(".better:visible").count(), 1);
+  await game.getByRole("button", { name: "Back" }).click();
+  assert.equal(await tokens(), 6);
+  await game.locator("tbody tr").nth(2).click();
+  assert.equal(await tokens(), 3);
+  await game.locator('.plot [data-ply="5"] rect').click({ force: true });
+  assert.equal(await tokens(), 5);
+  await page.getByRole("combobox").selectOption({ index: 1 });
+  await page.keyboard.press("End");
+  assert.equal(await tokens(), 2);
+  assert.deepEqual(faults, []);
+});
+
+test("names and comments stay text", async () => {
+  const { page, faults } = await open(GAMES);
+  await page.locator("tbody tr").nth(1).click();
+  assert.equal(await page.locator("h1:visible").innerText(), `Game 1: ${NAME} - White, *`);
+  assert.equal(await page.locator("blockquote:visible").innerText(), COMMENT);
+  assert.deepEqual(faults, []);
+});
+
+test("a captured piece leaves the board, which fits a phone", async () => {
+  const { page, tokens } = await open("1. 炮二进七 *");
+  await page.setViewportSize({ width: 360, height: 740 });
+  assert.equal(await tokens(), 32);
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await tokens(), 31);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+});
