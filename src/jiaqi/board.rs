@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::grid::{Grid, Gun, SYMMETRIES, Sandwich};
+use super::grid::{DIRECTIONS, Grid, Gun, SYMMETRIES, Sandwich};
 use super::moves::{Move, OFF_THE_BOARD};
-use super::point::{Point, PointSet};
+use super::point::{Point, PointSet, stride};
 use crate::game::{BySide, MoveError, Side, zobrist};
 
 /// The plies of the moving phase without a capture that end the game.
@@ -76,7 +76,7 @@ impl Board {
         self.grid
     }
 
-    pub const fn to_move(&self) -> Side {
+    pub const fn mover(&self) -> Side {
         self.to_move
     }
 
@@ -162,9 +162,7 @@ impl Board {
     pub fn for_each_move(&self, mut visit: impl FnMut(Move)) {
         let mover = self.to_move;
         if self.is_placing() {
-            let mut open = self.grid.points - self.stones[mover] - self.stones[!mover];
-            open.toggle(self.grid.crossroads);
-            open.points().map(Move::Place).for_each(visit);
+            self.open_points().points().map(Move::Place).for_each(visit);
         } else if self.can_step(mover) {
             let origins = self.origins(mover).points();
             origins
@@ -277,11 +275,27 @@ impl Board {
         ways.find(|&(victim, anchor)| self.closes(Sandwich { victim, anchor })).map(|way| way.0)
     }
 
-    /// The sandwiches that the mover's stone would close on a point, leaving chains aside.
+    /// The points on which the mover's stone would close a sandwich, and those on which it would
+    /// close several.
     #[inline]
-    pub fn sandwiches_at(&self, point: Point) -> i32 {
-        let sandwiches = self.grid.reach(point).sandwiches.iter();
-        sandwiches.map(|&sandwich| i32::from(self.closes(sandwich))).sum()
+    pub fn sandwich_points(&self) -> [PointSet; 2] {
+        let (own, enemy) = (self.stones[self.to_move], self.stones[!self.to_move]);
+        let (mut once, mut twice) = (PointSet::default(), PointSet::default());
+        for (middles, direction) in self.grid.middles.into_iter().zip(DIRECTIONS) {
+            for stride in [stride(direction), -stride(direction)] {
+                let points = (own.shifted(stride) & enemy & middles).shifted(stride);
+                twice = twice | once & points;
+                once = once | points;
+            }
+        }
+        [once, twice]
+    }
+
+    /// The points on which a stone may be placed, while placing lasts.
+    pub fn open_points(&self) -> PointSet {
+        let mut open = self.grid.points - self.stones[Side::First] - self.stones[Side::Second];
+        open.toggle(self.grid.crossroads);
+        open
     }
 
     #[inline]

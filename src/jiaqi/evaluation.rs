@@ -1,70 +1,21 @@
-//! The evaluation: a weighted sum of the stone count and the patterns on the board.
-//!
-//! Every term has a weight for each *stage*: the empty board, the board two thirds full, the end of
-//! placing, and the moving phase. While stones are being placed, two neighbouring stages are blended.
-//! Weights are from the side to move's view. A net file holds, for each size in turn, the four
-//! weights of each plain term and then of each pattern.
+//! The evaluation: a weighted sum of the [terms](super::terms), kept up to date from move to move.
 
 use once_cell::sync::OnceCell;
 
-use super::board::{Board, QUIET_LIMIT};
+use super::board::Board;
 use super::grid::{SIZES, size_index};
 use super::moves::Move;
 use super::patterns::{MAX_WINDOWS, Patterns};
 use super::point::{Point, PointSet};
+use super::terms::{PLAIN_TERMS, STAGES, WHOLE, first_term, plain_terms, stage_shares, term_count};
 use crate::game::{BySide, Side};
 use crate::search::{NetError, NetFormat, Score};
-
-pub const FORMAT: NetFormat = NetFormat { game: "jiaqi", layout: 1 };
-
-pub const STAGES: usize = 4;
-const MOVING_STAGE: usize = STAGES - 1;
 
 /// The weight that is worth one point of score.
 pub const WEIGHT_UNIT: i32 = 16;
 
-/// What the shares of the stages add up to, and the value of a plain term that counts once.
-pub const WHOLE: i32 = 64;
-
 /// No evaluation goes beyond this, so that a known ending outranks them all.
 pub const LARGEST_EVALUATION: i32 = 8_000;
-
-/// The number of terms that are not patterns.
-pub const PLAIN_TERMS: usize = 4;
-
-/// The lead in stones, the same again as the move limit nears, and whose turn it is.
-pub fn plain_terms(board: &Board) -> [i32; PLAIN_TERMS] {
-    let lead = board.lead() * WHOLE;
-    let quiet_plies = i32::from(board.quiet_plies().min(QUIET_LIMIT));
-    let [white, black] = Side::BOTH.map(|side| WHOLE * i32::from(side == board.to_move()));
-    [lead, lead * quiet_plies / i32::from(QUIET_LIMIT), white, black]
-}
-
-/// The two stages that a board lies between, each with its share.
-pub fn stage_shares(board: &Board) -> [(usize, i32); 2] {
-    if !board.is_placing() {
-        return [(MOVING_STAGE, WHOLE), (MOVING_STAGE, 0)];
-    }
-    let thirds = 3 * WHOLE * i32::from(board.total()) / i32::from(board.grid().capacity);
-    let (stage, progress) =
-        if thirds < 2 * WHOLE { (0, thirds / 2) } else { (1, thirds - 2 * WHOLE) };
-    [(stage, WHOLE - progress), (stage + 1, progress)]
-}
-
-/// The number of terms, plain or pattern, on a board of this size.
-pub fn term_count(size: u8) -> usize {
-    PLAIN_TERMS + Patterns::of_size(size).count
-}
-
-/// The number of terms that come before this size's in a net.
-pub fn first_term(size: u8) -> usize {
-    SIZES[..size_index(size)].iter().copied().map(term_count).sum()
-}
-
-/// The number of weights in a net.
-pub fn weight_count() -> usize {
-    STAGES * SIZES.map(term_count).iter().sum::<usize>()
-}
 
 /// A value for each side to move and stage.
 type Values = BySide<[i32; STAGES]>;
@@ -73,24 +24,30 @@ type Values = BySide<[i32; STAGES]>;
 pub struct Net([Weights; SIZES.len()]);
 
 impl Net {
-    pub fn decode(bytes: &[u8]) -> Result<Self, NetError> {
-        let weights = FORMAT.decode(bytes)?;
-        if weights.len() != weight_count() {
-            return Err(NetError::Layout(FORMAT.layout));
-        }
+    /// The file holds each term's weight for each stage, term by term.
+    pub const FORMAT: NetFormat = NetFormat { game: "jiaqi", layout: 1 };
+
+    pub fn weights_in(file: &[u8]) -> Result<Vec<i16>, NetError> {
+        let weights = Self::FORMAT.decode(file)?;
+        let complete = weights.len() == STAGES * term_count();
+        if complete { Ok(weights) } else { Err(NetError::Layout(Self::FORMAT.layout)) }
+    }
+
+    pub fn decode(file: &[u8]) -> Result<Self, NetError> {
+        let weights = Self::weights_in(file)?;
         let terms = weights.as_chunks().0;
         Ok(Self(SIZES.map(|size| Weights::new(size, &terms[first_term(size)..]))))
     }
 
     pub fn built_in() -> &'static Self {
         static NET: OnceCell<Net> = OnceCell::new();
-        NET.get_or_init(|| {
-            let mut weights = vec![0; weight_count()];
-            for size in SIZES {
-                weights[first_term(size) * STAGES..][..STAGES].fill(20 * WEIGHT_UNIT as i16);
-            }
-            Self::decode(&FORMAT.encode(&weights)).expect("the built-in net is valid")
-        })
+        let file = include_bytes!("../../nets/jiaqi.net");
+        NET.get_or_init(|| Self::decode(file).expect("the built-in net is valid"))
+    }
+
+    /// The weights that only count stones.
+    pub fn baseline() -> Self {
+        Self::decode(include_bytes!("../../nets/jiaqi-stones.net")).expect("the baseline is valid")
     }
 
     pub fn for_size(&self, size: u8) -> &Weights {
@@ -118,7 +75,7 @@ impl Weights {
     fn new(size: u8, terms: &[[i16; STAGES]]) -> Self {
         let patterns = Patterns::of_size(size);
         let mut values = vec![Values::default(); patterns.count].into_boxed_slice();
-        for class in &patterns.classes {
+        for class in patterns.examples().map(|window| window.class) {
             for code in 0..class.codes() {
                 let weights = |code| terms[PLAIN_TERMS + class.pattern(code)].map(i32::from);
                 values[class.first + code] = BySide([code, class.recoloured(code)].map(weights));
@@ -175,7 +132,7 @@ impl Weights {
         for (stage, share) in stage_shares(board) {
             let plain = terms.iter().zip(&self.plain);
             let plain: i32 = plain.map(|(term, weights)| term * i32::from(weights[stage])).sum();
-            let sum = plain / WHOLE + accumulator.sums[board.to_move()][stage];
+            let sum = plain / WHOLE + accumulator.sums[board.mover()][stage];
             total += i64::from(sum) * i64::from(share);
         }
         let points = (total / i64::from(WHOLE * WEIGHT_UNIT)) as i32;

@@ -86,7 +86,7 @@ impl Game for Jiaqi {
     }
 
     fn side_to_move(&self) -> Side {
-        self.board.to_move()
+        self.board.mover()
     }
 
     fn legal_moves(&self) -> Vec<Move> {
@@ -116,7 +116,7 @@ impl Game for Jiaqi {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        let (reason, mover) = (self.ending()?, self.board.to_move());
+        let (reason, mover) = (self.ending()?, self.board.mover());
         Some(match self.board.lead().cmp(&0) {
             Ordering::Greater => Outcome::win(mover, reason),
             Ordering::Less => Outcome::win(!mover, reason),

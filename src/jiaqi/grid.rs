@@ -5,7 +5,7 @@ use std::fmt;
 use arrayvec::ArrayVec;
 use once_cell::sync::OnceCell;
 
-use super::point::{Point, PointSet};
+use super::point::{Point, PointSet, stride};
 
 /// The numbers of rows that a board can have.
 pub const SIZES: [u8; 3] = [5, 7, 9];
@@ -14,7 +14,7 @@ pub const SIZES: [u8; 3] = [5, 7, 9];
 pub const SYMMETRIES: u8 = 8;
 
 /// One way along a row, a column and each diagonal, in half-steps.
-const DIRECTIONS: [(i8, i8); 4] = [(2, 0), (0, 2), (1, 1), (-1, 1)];
+pub const DIRECTIONS: [(i8, i8); 4] = [(2, 0), (0, 2), (1, 1), (-1, 1)];
 
 /// The two points that follow a fresh stone along a line.
 #[derive(Clone, Copy)]
@@ -47,6 +47,8 @@ pub struct Grid {
     pub crossroads: Point,
     /// Every row, column and diagonal, from edge to edge.
     pub lines: Vec<Vec<Point>>,
+    /// For each of the [`DIRECTIONS`], the points that have a neighbour on both sides along it.
+    pub middles: [PointSet; DIRECTIONS.len()],
     reach: [Reach; Point::COUNT],
 }
 
@@ -67,11 +69,18 @@ impl Grid {
             capacity: points.len() as u8 - 1,
             crossroads: Point::new(size - 1, size - 1).expect("the middle is a crossing"),
             lines: lines(points),
+            middles: Default::default(),
             reach: std::array::from_fn(|_| Reach::default()),
         };
         for line in &grid.lines {
             let ends = [line[0], line[line.len() - 1]];
             let barrel = line[1..line.len() - 1].iter().copied().collect();
+            let gap = line[1].index() as i32 - line[0].index() as i32;
+            for (middles, direction) in grid.middles.iter_mut().zip(DIRECTIONS) {
+                if stride(direction) == gap {
+                    *middles = *middles | barrel;
+                }
+            }
             for point in line {
                 grid.reach[point.index()].guns.push(Gun { ends, barrel });
             }

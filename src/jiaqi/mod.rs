@@ -13,6 +13,11 @@ mod point;
 mod reference;
 mod search;
 mod setup;
+mod terms;
+#[cfg(test)]
+pub(crate) mod tests;
 
+pub(crate) use evaluation::{Net, WEIGHT_UNIT};
 pub use game::Jiaqi;
 pub use moves::Move;
+pub(crate) use terms::{STAGES, Term, Terms};

@@ -2,103 +2,122 @@
 
 use arrayvec::ArrayVec;
 
-use super::board::Board;
+use super::board::{Board, MoveList};
 use super::moves::Move;
 use super::point::Point;
 use crate::game::Side;
 use crate::search::History;
 
-/// What closing one sandwich is worth, against the histories.
-const SANDWICH_RANK: i32 = 8_000;
+/// What closing no sandwich, one or several is worth, against the histories.
+const SANDWICH_RANKS: [i32; 3] = [0, 8_000, 16_000];
 const BONUS_PER_PLY: i32 = 150;
 const LARGEST_BONUS: i32 = 1_500;
 
-/// How well each move has done, by mover and by the point that tells it from its rivals.
-pub struct Histories {
-    placements: [[History; Point::COUNT]; 2],
-    /// Also by the point last placed on or vacated, which for a step is its destination.
-    replies: Box<[[[History; Point::COUNT]; 2]]>,
+type ByPoint = [History; Point::COUNT];
+
+/// How well one side's moves have done.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Tallies {
+    placements: ByPoint,
+    /// Placements by the opponent's placement just before.
+    replies: [ByPoint; Point::COUNT],
+    /// By destination, then origin.
+    steps: [ByPoint; Point::COUNT],
 }
+
+pub struct Histories(Box<[Tallies; 2]>);
 
 impl Default for Histories {
     fn default() -> Self {
-        Self {
-            placements: bytemuck::Zeroable::zeroed(),
-            replies: bytemuck::zeroed_slice_box(2 * Point::COUNT),
-        }
+        Self(bytemuck::zeroed_box())
     }
 }
 
 impl Histories {
-    fn rank(&self, board: &Board, previous: Option<Move>, mv: Move) -> i32 {
-        let side = board.to_move().index();
-        let reply = reply_slot(previous, mv)
-            .map_or(0, |(row, point)| self.replies[row][side][point.index()].get());
-        match mv {
-            Move::Place(to) => {
-                reply
-                    + self.placements[side][to.index()].get()
-                    + SANDWICH_RANK * board.sandwiches_at(to)
-            }
-            _ => reply,
-        }
-    }
-
     /// Rewards the move that cut a node off, at the expense of those tried before it.
     pub fn learn(&mut self, side: Side, previous: Option<Move>, picker: &Picker, depth: i32) {
+        let tallies = &mut self.0[side.index()];
         let bonus = (BONUS_PER_PLY * depth).min(LARGEST_BONUS);
-        for (age, &(_, mv)) in picker.moves[..picker.tried].iter().rev().enumerate() {
+        for (age, &mv) in picker.tried.iter().rev().enumerate() {
             let bonus = if age == 0 { bonus } else { -bonus };
-            if let Some((row, point)) = reply_slot(previous, mv) {
-                self.replies[row][side.index()][point.index()].update(bonus);
-            }
-            if let Move::Place(to) = mv {
-                self.placements[side.index()][to.index()].update(bonus);
+            match mv {
+                Move::Place(to) => {
+                    tallies.placements[to.index()].update(bonus);
+                    tallies.replies[reply_row(previous)][to.index()].update(bonus);
+                }
+                Move::Step(from, to) => tallies.steps[to.index()][from.index()].update(bonus),
+                Move::Pass => {}
             }
         }
     }
 }
 
-fn reply_slot(previous: Option<Move>, mv: Move) -> Option<(usize, Point)> {
-    match (previous, mv) {
-        (Some(Move::Place(last)), Move::Place(to)) => Some((last.index(), to)),
-        (_, Move::Step(from, to)) => Some((Point::COUNT + to.index(), from)),
-        _ => None,
-    }
+/// With no placement to answer, any row will do.
+fn reply_row(previous: Option<Move>) -> usize {
+    if let Some(Move::Place(point)) = previous { point.index() } else { 0 }
 }
 
-/// Hands out a node's moves, most promising first, sorting no more of them than it is asked for.
+/// Hands out a node's moves, most promising first, doing no more work than it is asked for.
 #[derive(Default)]
 pub struct Picker {
-    moves: ArrayVec<(i32, Move), { Point::COUNT }>,
-    tried: usize,
+    tried: MoveList,
+    /// The moves but the hinted one, once they are needed.
+    listed: MoveList,
+    /// For each move still to be tried, its rank above its place in `listed`, which takes a byte.
+    ranks: ArrayVec<i32, { Point::COUNT }>,
 }
 
 impl Picker {
-    /// Lists the moves of a board on which the game goes on. `hinted` need not be legal.
-    pub fn fill(
+    /// The next move of a board on which the game goes on. `hinted` need not be legal.
+    #[inline]
+    pub fn pick(
         &mut self,
         board: &Board,
         histories: &Histories,
         previous: Option<Move>,
         hinted: Option<Move>,
+    ) -> Option<Move> {
+        let first = hinted.filter(|&mv| self.tried.is_empty() && board.check(mv).is_ok());
+        let mv = first.or_else(|| {
+            if self.listed.is_empty() {
+                self.list(board, &histories.0[board.mover().index()], previous, hinted);
+            }
+            let best = self.ranks.iter().copied().max()?;
+            let place = self.ranks.iter().position(|&rank| rank == best)?;
+            self.ranks.swap_remove(place);
+            Some(self.listed[usize::from(best as u8)])
+        })?;
+        self.tried.push(mv);
+        Some(mv)
+    }
+
+    fn list(
+        &mut self,
+        board: &Board,
+        tallies: &Tallies,
+        previous: Option<Move>,
+        hinted: Option<Move>,
     ) {
-        board.for_each_move(|mv| {
-            let rank =
-                if Some(mv) == hinted { i32::MAX } else { histories.rank(board, previous, mv) };
-            self.moves.push((rank, mv));
-        });
-    }
-
-    pub fn len(&self) -> usize {
-        self.moves.len()
-    }
-
-    pub fn pick(&mut self) -> Option<Move> {
-        let rest = &mut self.moves[self.tried..];
-        let (best, _) = rest.iter().enumerate().max_by_key(|(_, (rank, _))| *rank)?;
-        rest.swap(0, best);
-        self.tried += 1;
-        Some(rest[0].1)
+        let mut add = |mv, rank: i32| {
+            if Some(mv) != hinted {
+                self.ranks.push(rank << 8 | self.listed.len() as i32);
+                self.listed.push(mv);
+            }
+        };
+        if !board.is_placing() {
+            return board.for_each_move(|mv| match mv {
+                Move::Step(from, to) => add(mv, tallies.steps[to.index()][from.index()].get()),
+                _ => add(mv, 0),
+            });
+        }
+        let (open, [once, twice]) = (board.open_points(), board.sandwich_points());
+        let replies = &tallies.replies[reply_row(previous)];
+        let groups = [open - once, (open & once) - twice, open & twice];
+        for (points, rank) in groups.into_iter().zip(SANDWICH_RANKS) {
+            points.points().for_each(|to| {
+                let history = tallies.placements[to.index()].get() + replies[to.index()].get();
+                add(Move::Place(to), rank + history);
+            });
+        }
     }
 }

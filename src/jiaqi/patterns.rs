@@ -46,7 +46,8 @@ impl Class {
         self.digits(code).rev().fold(0, |code, digit| 3 * code + [0, 2, 1][digit])
     }
 
-    fn digits(self, code: usize) -> impl DoubleEndedIterator<Item = usize> {
+    /// From the lowest up.
+    pub fn digits(self, code: usize) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.length).map(move |place| code / 3_usize.pow(place) % 3)
     }
 }
@@ -79,7 +80,6 @@ pub struct Membership {
 /// The windows of one board.
 pub struct Patterns {
     pub windows: Vec<Window>,
-    pub classes: Vec<Class>,
     /// The number of patterns.
     pub count: usize,
     memberships: Vec<ArrayVec<Membership, 16>>,
@@ -119,7 +119,17 @@ impl Patterns {
             }
             windows.push(Window { points, class });
         }
-        Self { windows, classes: classes.into_values().collect(), count, memberships }
+        Self { windows, count, memberships }
+    }
+
+    /// A window of each class, in the order of their patterns.
+    pub fn examples(&self) -> impl Iterator<Item = &Window> {
+        let mut next = 0;
+        self.windows.iter().filter(move |window| {
+            let is_new = window.class.first == next;
+            next += if is_new { window.class.codes() } else { 0 };
+            is_new
+        })
     }
 
     pub fn through(&self, point: Point) -> &[Membership] {

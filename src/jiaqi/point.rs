@@ -1,7 +1,7 @@
 //! Points and sets of points, numbered alike on every board.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitXor, Sub};
+use std::ops::{BitAnd, BitOr, Sub};
 
 /// The half-steps across the largest board.
 const WIDTH: u8 = 17;
@@ -17,7 +17,7 @@ impl Point {
     /// The point at a column and row, unless that is the middle of a cell's side or off every board.
     pub(super) fn new(x: u8, y: u8) -> Option<Self> {
         (x < WIDTH && y < WIDTH && x % 2 == y % 2)
-            .then(|| Self(((u16::from(y) * u16::from(WIDTH) + u16::from(x)) / 2) as u8))
+            .then(|| Self((u16::from(y) * u16::from(WIDTH)).midpoint(x.into()) as u8))
     }
 
     pub(super) fn from_index(index: u8) -> Option<Self> {
@@ -39,6 +39,11 @@ impl Point {
     pub(super) const fn is_crossing(self) -> bool {
         self.x().is_multiple_of(2)
     }
+}
+
+/// How much a point's number grows over a step of so many half-steps across and up.
+pub(super) const fn stride((dx, dy): (i8, i8)) -> i32 {
+    i32::midpoint(dy as i32 * WIDTH as i32, dx as i32)
 }
 
 pub(super) const fn column_letter(x: u8) -> char {
@@ -88,6 +93,17 @@ impl PointSet {
         std::iter::from_fn(move || self.pop())
     }
 
+    /// The set with every point's number raised by `stride`, which is from -63 to 63 but not 0.
+    #[inline(always)]
+    pub fn shifted(self, stride: i32) -> Self {
+        let ([low, middle, high], by) = (self.0, stride.unsigned_abs());
+        Self(if stride > 0 {
+            [low << by, middle << by | low >> (64 - by), high << by | middle >> (64 - by)]
+        } else {
+            [low >> by | middle << (64 - by), middle >> by | high << (64 - by), high >> by]
+        })
+    }
+
     fn combine(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|index| operation(self.0[index], other.0[index])))
     }
@@ -116,14 +132,6 @@ impl BitOr for PointSet {
 
     fn bitor(self, other: Self) -> Self {
         self.combine(other, |a, b| a | b)
-    }
-}
-
-impl BitXor for PointSet {
-    type Output = Self;
-
-    fn bitxor(self, other: Self) -> Self {
-        self.combine(other, |a, b| a ^ b)
     }
 }
 

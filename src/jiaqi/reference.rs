@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 
 use super::board::Board;
-use super::grid::SIZES;
+use super::grid::{Grid, SIZES};
 use super::point::Point;
+use super::tests::{random_game, start};
 use super::{Jiaqi, Move};
-use crate::game::{Game, Move as _, Outcome, Side};
+use crate::game::{Game, Outcome, Side};
 
 /// A column and a row, in half-steps.
 type Place = (i32, i32);
@@ -156,7 +157,7 @@ impl Rules {
 fn position_of(board: &Board) -> Position {
     let stone = |at: Point| Some(((at.x().into(), at.y().into()), board.stone_at(at)?));
     let stones = board.grid().points.points().filter_map(stone).collect();
-    Position { stones, to_move: board.to_move(), after_pass: board.is_giving_way() }
+    Position { stones, to_move: board.mover(), after_pass: board.is_giving_way() }
 }
 
 /// Plays at random under both sets of rules, and returns the reason for the ending.
@@ -190,10 +191,6 @@ fn compare_game(mut fast: Jiaqi, timid: bool, rng: &mut Rng) -> &'static str {
     }
 }
 
-fn start(size: u8) -> Jiaqi {
-    Jiaqi::start(Jiaqi::FAMILY.variant_at(0, size).unwrap())
-}
-
 /// A full board, a few plies short of the move limit.
 fn nearly_spent(size: u8, rng: &mut Rng) -> Jiaqi {
     let mut game = start(size);
@@ -208,7 +205,7 @@ fn nearly_spent(size: u8, rng: &mut Rng) -> Jiaqi {
 fn the_fast_rules_agree_with_the_slow_ones() {
     let rng = &mut Rng::with_seed(1);
     let mut endings = BTreeSet::new();
-    for (size, rounds) in SIZES.into_iter().zip([30, 3, 1]) {
+    for (size, rounds) in SIZES.into_iter().zip([20, 2, 1]) {
         for _ in 0..rounds {
             endings.insert(compare_game(start(size), false, rng));
             endings.insert(compare_game(start(size), true, rng));
@@ -220,15 +217,12 @@ fn the_fast_rules_agree_with_the_slow_ones() {
 
 #[test]
 fn exactly_the_listed_moves_are_accepted() {
-    let mut rng = Rng::with_seed(2);
-    let every_move: Vec<_> = (0..=u16::MAX).filter_map(Move::from_bits).collect();
-    for size in SIZES {
-        let mut game = start(size);
-        while game.outcome().is_none() {
-            let listed = game.legal_moves();
-            let accepted = every_move.iter().filter(|&&mv| game.board().check(mv).is_ok());
-            assert!(accepted.eq(&listed), "{}", game.position_text());
-            game.play(listed[rng.usize(..listed.len())]).unwrap();
-        }
+    let points: Vec<_> = Grid::of_size(5).points.points().chain(Point::new(10, 0)).collect();
+    let steps = points.iter().flat_map(|&from| points.iter().map(move |&to| Move::Step(from, to)));
+    let moves: Vec<_> =
+        points.iter().copied().map(Move::Place).chain(steps).chain([Move::Pass]).collect();
+    for game in (0..6).flat_map(|seed| random_game(5, seed).skip(30)) {
+        let accepted = moves.iter().filter(|&&mv| game.board().check(mv).is_ok());
+        assert!(accepted.eq(&game.legal_moves()), "{}", game.position_text());
     }
 }

@@ -1,4 +1,5 @@
-//! The node function: a principal variation search that is selective while stones are being placed.
+//! The node function: a principal variation search, with futility pruning, late move reductions
+//! and, while stones are being placed, a limit on the moves tried.
 //!
 //! There is no quiescence search, because nearly every position has a capture; the evaluation is
 //! fitted with the threats on the board. There is no null move, because having to move often hurts.
@@ -41,8 +42,13 @@ impl Solvable for Jiaqi {}
 impl Searchable for Jiaqi {
     type Worker = Worker;
 
-    const BENCH: &'static [(&'static str, u8, &'static str, u32)] =
-        &[("jiaqi", 5, "startpos", 10), ("jiaqi", 7, "startpos", 8), ("jiaqi", 9, "startpos", 8)];
+    const BENCH: &'static [(&'static str, u8, &'static str, u32)] = &[
+        ("jiaqi", 5, "startpos", 10),
+        ("jiaqi", 5, "W2BW/1B2/1W1B1/W2B/B3W/1WB1/1B1W1/B2W/W3B w", 11),
+        ("jiaqi", 5, "WBBWW/WB1W/BWWBB/WB1B/BB1WW/1WBW/WWBB1/BB1W/W1WBB w", 24),
+        ("jiaqi", 7, "startpos", 8),
+        ("jiaqi", 9, "startpos", 7),
+    ];
 
     fn moves_to_plan_for(&self) -> u32 {
         let board = self.board();
@@ -93,6 +99,10 @@ impl search::Worker<Jiaqi> for Worker {
             root: 0,
             histories: Histories::default(),
         }
+    }
+
+    fn untrained() -> Self {
+        Self::new(Some(Net::baseline().into()))
     }
 
     fn set_root(&mut self, game: &Jiaqi, _wanted: usize) -> Vec<Move> {
@@ -162,9 +172,14 @@ impl Worker {
         if depth <= 0 || ply == MAX_PLY {
             return eval;
         }
+        // Nothing here can beat an ending that has already been found nearer the root.
+        let fastest = Score::win_in(ply + 1);
+        if !Kind::PV && (fastest <= alpha || -fastest >= beta) {
+            return if fastest <= alpha { fastest } else { -fastest };
+        }
 
         let board = &self.frames[ply].board;
-        let key = board.key();
+        let key = self.table_key(ply);
         let entry = context.table.probe::<Move>(key, ply);
         if !Kind::PV {
             if let Some(entry) = entry
@@ -203,20 +218,20 @@ impl Worker {
     ) -> (Score, Option<Move>) {
         let Node { ply, depth, .. } = node;
         let Frame { board, previous, .. } = &self.frames[ply];
-        let (mover, previous) = (board.to_move(), *previous);
+        let (mover, previous) = (board.mover(), *previous);
         let mut picker = Picker::default();
-        picker.fill(board, &self.histories, previous, hinted);
         let selective = board.is_placing() && !Kind::PV;
         let enough =
             if selective { FEWEST_PLACEMENTS + (depth * depth) as usize } else { usize::MAX };
 
         let (mut best, mut best_move) = (-Score::INFINITE, None);
-        for index in 0..picker.len() {
+        for index in 0.. {
             // Every move is tried before a loss is believed.
             if index >= enough && !best.is_loss() {
                 break;
             }
-            let Some(mv) = picker.pick() else { break };
+            let board = &self.frames[ply].board;
+            let Some(mv) = picker.pick(board, &self.histories, previous, hinted) else { break };
             let score = self.search_move::<Kind>(context, node, mv, index);
             if context.stopped() {
                 break;
@@ -249,7 +264,7 @@ impl Worker {
     ) -> Score {
         self.descend(ply, mv);
         if depth > 1 {
-            context.table.prefetch(self.frames[ply + 1].board.key());
+            context.table.prefetch(self.table_key(ply + 1));
         }
         context.count_node();
         let reply = Node { ply: ply + 1, depth: depth - 1, alpha: -beta, beta: -alpha };
@@ -281,7 +296,12 @@ impl Worker {
         *child = *parent;
         child.previous = Some(mv);
         let taken = child.board.play(mv);
-        self.weights.update(&mut child.accumulator, parent.board.to_move(), mv, taken);
+        self.weights.update(&mut child.accumulator, parent.board.mover(), mv, taken);
+    }
+
+    /// A win that was proved before some position had occurred twice may be none afterwards.
+    fn table_key(&self, ply: usize) -> u64 {
+        self.frames[ply].board.key() ^ self.path.repeated()
     }
 
     fn evaluate(&self, ply: usize) -> Score {
@@ -306,8 +326,7 @@ impl Worker {
         }
         let mut earlier = self.path.find(board.key());
         let latest = earlier.next()?;
-        if let Some(first) = earlier.nth(REPETITION_LIMIT - 3) {
-            *rests_on = first;
+        if earlier.nth(REPETITION_LIMIT - 3).is_some() {
             Some(result)
         } else if latest > self.root {
             *rests_on = latest;

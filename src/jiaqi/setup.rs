@@ -85,7 +85,7 @@ fn parse_rows(grid: &Grid, text: &str) -> Result<BySide<PointSet>, SetupError> {
 }
 
 fn impossibility(board: &Board) -> Option<&'static str> {
-    let (grid, mover, placing) = (board.grid(), board.to_move(), board.is_placing());
+    let (grid, mover, placing) = (board.grid(), board.mover(), board.is_placing());
     let may_follow_pass =
         || board.ending().is_none() && !board.can_step(!mover) && board.can_give_way(mover);
     if board.total() > grid.capacity {
@@ -105,7 +105,7 @@ fn impossibility(board: &Board) -> Option<&'static str> {
 
 pub fn format(board: &Board) -> String {
     let rows: Vec<_> = (0..board.grid().width()).rev().map(|y| format_row(board, y)).collect();
-    let turn = STONE_LETTERS[board.to_move()].to_ascii_lowercase();
+    let turn = STONE_LETTERS[board.mover()].to_ascii_lowercase();
     let giving_way = if board.is_giving_way() { 'g' } else { '-' };
     format!("{} {turn} {giving_way} {}", rows.join("/"), board.quiet_plies())
 }

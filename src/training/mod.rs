@@ -4,6 +4,7 @@ mod checkpoint;
 mod corpus;
 mod data;
 mod gomoku;
+mod jiaqi;
 mod model;
 mod optimiser;
 mod played;
@@ -47,6 +48,7 @@ impl Training<'_> {
         match variant.family().name {
             "gomoku" => self.run_model::<gomoku::GomokuModel>(progress),
             "xiangqi" => self.run_model::<xiangqi::XiangqiModel>(progress),
+            "jiaqi" => self.run_model::<jiaqi::JiaqiModel>(progress),
             game => Err(TrainingError::NoModel(game)),
         }
     }
