@@ -58,13 +58,13 @@ struct Pace {
 }
 
 impl Pace {
-    fn new(step: Step, tensor: &Tensor) -> Self {
+    fn new(step: Step, rate: f32, decay: f32) -> Self {
         let warmed = |memory: f32| 1.0 - memory.powf(step.number as f32);
-        let rate = step.rate * tensor.rate;
+        let rate = step.rate * rate;
         Self {
             slope_scale: 1.0 / step.samples as f32,
             rate: rate * warmed(SQUARE_MEMORY).sqrt() / warmed(MEAN_MEMORY),
-            kept: (1.0 - rate * step.decay * tensor.decay).max(0.0),
+            kept: (1.0 - rate * step.decay * decay).max(0.0),
         }
     }
 }
@@ -108,11 +108,13 @@ impl Table {
 
     #[inline(always)]
     fn step(&mut self, gradient: &mut Gradient, weights: &mut Matrix, step: Step) {
-        let pace = Pace::new(step, &self.tensor);
+        let Tensor { rate, decay, own_rate, own_decay, .. } = self.tensor;
+        let pace = Pace::new(step, rate, decay);
+        let own_pace = Pace::new(step, rate * own_rate, decay * own_decay);
         gradient.drain(
             #[inline(always)]
             |row, slopes| {
-                self.own.update(row, slopes, pace);
+                self.own.update(row, slopes, own_pace);
                 for (shared, groups) in self.shared.iter_mut().zip(&self.tensor.groupings) {
                     add_scaled(shared.gradient.row_mut(groups[row]), 1.0, slopes);
                 }
@@ -235,6 +237,7 @@ mod tests {
         let groupings = vec![vec![0, 0, 1]];
         let tensor = Tensor { groupings, initial: (1.0, 1.0), ..Tensor::new(3, 1) };
         assert_near(&pushed(tensor.clone(), 2, 0.0), &[1.4, 1.2, 1.0]);
+        assert_near(&pushed(Tensor { own_rate: 0.5, ..tensor.clone() }, 2, 0.0), &[1.3, 1.2, 1.0]);
         assert_near(&pushed(Tensor { clip: 1.3, ..tensor }, 2, 0.0), &[1.3, 1.2, 1.0]);
     }
 }

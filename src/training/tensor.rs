@@ -26,13 +26,26 @@ pub struct Tensor {
     /// A row is trained as a vector of its own plus one for each of its groups, so that rare rows
     /// learn from their kin. The model sees only the sum, and pays nothing for it per sample.
     pub groupings: Vec<Vec<usize>>,
+    /// Multiply the rate and the decay of a row's own vector. Holding it back keeps a rare row near
+    /// its kin, where it would otherwise memorise the few positions that use it.
+    pub own_rate: f32,
+    pub own_decay: f32,
 }
 
 impl Tensor {
     /// A table that starts at zero, with no limit, no groups and the run's own settings.
     pub const fn new(rows: usize, width: usize) -> Self {
-        let (initial, clip) = ((0.0, 0.0), f32::INFINITY);
-        Self { rows, width, initial, clip, decay: 1.0, rate: 1.0, groupings: Vec::new() }
+        Self {
+            rows,
+            width,
+            initial: (0.0, 0.0),
+            clip: f32::INFINITY,
+            decay: 1.0,
+            rate: 1.0,
+            groupings: Vec::new(),
+            own_rate: 1.0,
+            own_decay: 1.0,
+        }
     }
 }
 

@@ -215,11 +215,19 @@ impl Model for XiangqiModel {
             Tensor {
                 initial: (-0.05, 0.05),
                 clip: ROW_CLIP,
+                decay: 10.0,
                 groupings: kinships(INPUTS),
+                own_rate: 0.3,
+                own_decay: 12.0,
                 ..layer(INPUTS, self.width)
             },
             Tensor { initial: (0.3, 0.3), clip: ROW_CLIP, decay: 0.0, ..layer(1, self.width) },
-            Tensor { rate: 2.0, groupings: kinships(SIDE_INPUTS), ..linear(SIDE_INPUTS) },
+            Tensor {
+                rate: 2.0,
+                own_rate: 0.3,
+                groupings: kinships(SIDE_INPUTS),
+                ..linear(SIDE_INPUTS)
+            },
             Tensor {
                 initial: (-0.1, 0.1),
                 groupings: together(),
@@ -296,7 +304,7 @@ fn kinships(count: usize) -> Vec<Vec<usize>> {
     let mut keys = vec![Default::default(); INPUTS];
     for (piece, square) in placements() {
         let (rank, wing) = (usize::from(square.rank()), usize::from(square.file().abs_diff(4)));
-        let patch = |shift: usize| (rank + shift) / 2 * 5 + (wing + shift) / 2;
+        let patch = |shift: usize| 5 * ((rank + shift) >> 1) + ((wing + shift) >> 1);
         let groups = [0, rank, rank * 5 + wing, patch(0), patch(1)];
         keys[net::input(Side::First, piece, square)] = groups.map(|group| (piece.index(), group));
     }

@@ -10,6 +10,7 @@ fn generation(folder: &Folder, train: &str, bounds: &str, status: i32) -> (Strin
     let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/generation.sh"));
     script.current_dir(&folder.0).args(["xiangqi", "my run"]).envs([
         ("SANQI", SANQI),
+        ("NET", "weak.net"),
         ("SELFPLAY", "--games 4 --nodes 20 --seed 1 --threads 1"),
         ("TRAIN", &format!("--held-out 0 {train}")),
         ("MATCH", &format!("--games 200 --nodes 50 {bounds} --sprt-model logistic")),
@@ -21,6 +22,9 @@ fn generation(folder: &Folder, train: &str, bounds: &str, status: i32) -> (Strin
 fn generations_resume_and_only_winners_are_promoted() {
     let folder = Folder::new();
     let text = |name| String::from_utf8(folder.read(name)).unwrap();
+    // No net from four games is within the bounds of the built-in one.
+    folder.run("selfplay --game xiangqi --out weak.games --games 4 --nodes 20 --seed 2");
+    folder.run("train --game xiangqi --out weak.net --width 32 --held-out 0 weak.games");
 
     let (_, errors) = generation(&folder, "--width 33", SURE_TO_PASS, 2);
     assert!(errors.contains("playing") && !folder.has("my run/1/verdict"), "{errors}");

@@ -98,8 +98,9 @@ impl Model for GomokuModel {
             initial,
             clip: CLIP,
             rate: 0.3,
-            decay: 10.0,
             groupings: groupings.clone(),
+            own_rate: 0.25,
+            own_decay: 120.0,
             ..Tensor::new(SHAPES, LANES)
         };
         let by_role = |width, spread: f32| Tensor {
@@ -420,7 +421,9 @@ mod tests {
     fn only_weights_beyond_the_clip_can_overflow() {
         let model = GomokuModel::new(None).unwrap();
         let mut weights = random_weights(&model.tensors(), &mut Rng::with_seed(3));
-        weights.iter_mut().for_each(|matrix| matrix.values_mut().fill(-CLIP));
+        for matrix in &mut weights {
+            matrix.values_mut().fill(-CLIP);
+        }
         assert!(Net::load(&model.export(&weights)).is_ok());
         for tensor in 0..weights.len() {
             let mut weights = weights.clone();
