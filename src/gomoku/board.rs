@@ -27,7 +27,7 @@ static STONE_KEYS: [[u64; 2]; CELLS] = {
 };
 
 /// What an empty point sees along its four lines.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 #[repr(C, align(32))]
 pub struct Cell {
     keys: [u32; 4],
@@ -109,7 +109,7 @@ impl Board {
             reach_mask: (0..SLOTS_PER_LINE).map(|n| u32::from(slots[n].weight != 0) << n).sum(),
             to_move: Side::First,
             key: zobrist((3 * CELLS + rule as usize * STRIDE + usize::from(size)) as u64),
-            cells: Box::new([Cell::default(); CELLS]),
+            cells: bytemuck::zeroed_box(),
             stones: [None; CELLS],
             threats: BySide([[Threat::Quiet; CELLS]; 2]),
             tallies: BySide::default(),

@@ -59,6 +59,8 @@ pub enum Stage {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Decision {
     TakeBlack,
+    /// Only a person takes White without moving: Gomocup has no reply for it.
+    #[cfg_attr(not(any(feature = "hall", test)), expect(dead_code))]
     TakeWhite,
     /// Stones in move order, or fifth moves. Where a colour is to be picked, a single stone takes
     /// White and moves.

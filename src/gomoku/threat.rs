@@ -1,5 +1,6 @@
 //! What a stone would threaten, from its patterns along all four lines.
 
+use bytemuck::{NoUninit, Zeroable};
 use once_cell::sync::OnceCell;
 
 use super::pattern::Pattern;
@@ -8,11 +9,11 @@ use crate::game::{BySide, Side};
 /// The strongest thing that a stone would make.
 ///
 /// In renju a point that is surely a foul is `Quiet`, but any other may still be a double three.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::NoUninit)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, NoUninit, Zeroable)]
 #[repr(u8)]
 pub enum Threat {
     #[default]
-    Quiet,
+    Quiet = 0,
     OpenThree,
     DoubleThree,
     /// A four that builds little on its other lines.
@@ -78,7 +79,7 @@ impl Patterns {
 }
 
 /// The patterns of both sides in one word, so that one step updates them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
 pub struct BothPatterns(u32);
 
 /// Where one direction lies in [`BothPatterns`]. Baseline x86-64 multiplies faster than it shifts.
@@ -119,8 +120,7 @@ impl Threats {
     }
 
     fn new(can_foul: bool) -> Self {
-        let mut table =
-            Self { levels: Box::new([Threat::Quiet; _]), suspects: bytemuck::zeroed_box() };
+        let mut table = Self { levels: bytemuck::zeroed_box(), suspects: bytemuck::zeroed_box() };
         let mut combinations = vec![Patterns::default()];
         for direction in 0..4 {
             let extend =

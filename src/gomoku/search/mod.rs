@@ -1,7 +1,7 @@
 //! Gomoku's side of the search: one thread's state, and the root as the shared driver sees it.
 //!
-//! A forced score is a proof. No move is pruned while all tried so far lose, and a loss is
-//! claimed only once every move has been tried or is known to leave a threat standing.
+//! A forced score is a proof: a loss is claimed only once every move has been tried or is known to
+//! leave a threat standing.
 
 mod node;
 mod picker;
@@ -23,16 +23,25 @@ use super::{Gomoku, Point, Rule};
 use crate::game::{BySide, Game};
 use crate::search::{Context, History, MAX_PLY, NetError, NonPv, Pv, Score, Searchable, Worker};
 use crate::simd::InstructionSet;
-use node::Task;
+use node::{Task, is_decisive};
 
 /// Stands for the evaluation of a position with a four to block, which has none.
 const NO_EVAL: Score = Score(-Score::INFINITE.0);
 
-/// The score of a position in which every move near the stones loses. The far ones seldom help,
-/// so they are tried only when the window asks for a proof.
+/// The score of a position in which every likely move loses. The others seldom help, so they are
+/// tried only when the window asks for a proof.
 const ALL_BUT_LOST: Score = Score(-25_000);
 
 const HISTORY_LIMIT: i32 = 16_384;
+
+/// One ply of depth. A move costs more or less than that, by how forcing and how promising it is.
+const PLY: i32 = 1024;
+
+/// A depth as the table keeps it: in half plies, rounded up.
+#[inline]
+const fn table_depth(depth: i32) -> i32 {
+    (depth + PLY / 2 - 1).div_euclid(PLY / 2)
+}
 
 /// What the search keeps about one ply of its path.
 #[derive(Clone, Copy)]
@@ -48,6 +57,8 @@ pub struct Search {
     instructions: InstructionSet,
     evaluator: Evaluator,
     history: Box<BySide<[History<HISTORY_LIMIT>; CELLS]>>,
+    /// By a side and the other's last stone, the move that was last best after it.
+    replies: Box<BySide<[Option<Point>; CELLS]>>,
     frames: Box<[Frame]>,
     /// The fours tried from this root in the search for any fours, and where they led nowhere.
     root_fours: u64,
@@ -63,6 +74,12 @@ impl Search {
         self.evaluator.keep(self.board.stone_count());
         self.board.place(point);
         context.count_node();
+    }
+
+    /// The stone that led to a node below the root.
+    #[inline]
+    fn last_stone(&self) -> Point {
+        self.board.placed(self.board.stone_count() - 1)
     }
 
     /// Whether the side to move must block a five.
@@ -109,6 +126,7 @@ impl Worker<Gomoku> for Search {
             instructions: InstructionSet::best(),
             evaluator: Evaluator::new(net.unwrap_or_else(Net::built_in), InstructionSet::best()),
             history: Box::new(BySide([[History::default(); CELLS]; 2])),
+            replies: Box::new(BySide([[None; CELLS]; 2])),
             frames: vec![frame; MAX_PLY + 2].into(),
             root_fours: 0,
             dead_ends: HashSet::new(),
@@ -173,19 +191,23 @@ impl Worker<Gomoku> for Search {
         {
             return win;
         }
-        let reduction = selectivity::root_reduction(depth, index);
+        let depth = depth * PLY;
+        let reduction = match selectivity::root_reduction(depth, index as i32) {
+            None if !is_decisive(alpha) => return ALL_BUT_LOST,
+            reduction => reduction.unwrap_or(0),
+        };
         self.make(context, 0, point);
         let child = |depth, beta: Score| Task::new(1, depth, -beta, -alpha);
         let mut score = alpha + 1;
         if index > 0 {
             let probe = |depth| Task { expects_cut: true, ..child(depth, alpha + 1) };
-            score = -self.search::<NonPv>(context, probe(depth - 1 - reduction));
+            score = -self.search::<NonPv>(context, probe(depth - PLY - reduction));
             if score > alpha && reduction > 0 {
-                score = -self.search::<NonPv>(context, probe(depth - 1));
+                score = -self.search::<NonPv>(context, probe(depth - PLY));
             }
         }
         if score > alpha {
-            score = -self.search::<Pv>(context, child(depth - 1, beta));
+            score = -self.search::<Pv>(context, child(depth - PLY, beta));
         }
         self.board.undo();
         score

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::picker::{Choice, Picker};
-use super::{ALL_BUT_LOST, NO_EVAL, Search, tuning};
+use super::{ALL_BUT_LOST, NO_EVAL, PLY, Search, table_depth, tuning};
 use crate::gomoku::Point;
 use crate::gomoku::threat::Threat;
 use crate::search::{Bound, Context, Entry, MAX_PLY, NodeKind, NonPv, Pv, Score};
@@ -12,6 +12,7 @@ use crate::search::{Bound, Context, Entry, MAX_PLY, NodeKind, NonPv, Pv, Score};
 #[derive(Clone, Copy)]
 pub struct Task {
     pub ply: usize,
+    /// In 1024ths of a ply.
     pub depth: i32,
     pub alpha: Score,
     pub beta: Score,
@@ -90,7 +91,7 @@ impl Search {
             return score;
         }
         if task.depth >= tuning::UNGUIDED_DEPTH && entry.is_none_or(|entry| entry.mv.is_none()) {
-            task.depth -= 1;
+            task.depth -= tuning::UNGUIDED_REDUCTION;
         }
         self.try_moves::<N>(context, task, &node)
     }
@@ -164,7 +165,7 @@ impl Search {
         mut task: Task,
         node: &Node,
     ) -> Score {
-        let (ply, first_alpha) = (task.ply, task.alpha);
+        let (ply, first_alpha, first_depth) = (task.ply, task.alpha, task.depth);
         let hash_move = node.entry.and_then(|entry| entry.mv);
         let mut picker = Picker::new(hash_move);
         // A move that is not tried here leaves an open three standing, or is a foul.
@@ -184,10 +185,14 @@ impl Search {
             };
             if Some(choice.point) == task.excluded {
                 continue;
-            } else if !is_decisive(best) && task.is_done_before::<N>(node, choice, tried) {
+            }
+            if !is_decisive(best) && task.is_done_before::<N>(node, choice, tried) {
+                break;
+            } else if is_decisive(best) && task.gives_up_after(tried) {
+                best = ALL_BUT_LOST;
                 break;
             }
-            let mut depth = task.depth - 1;
+            let mut depth = task.depth - PLY + i32::from(node.threatened) * tuning::PARRY_EXTENSION;
             if Some(choice.point) == hash_move {
                 match self.test_singularity::<N>(context, &task, node) {
                     Ok(extension) => depth += extension,
@@ -212,12 +217,16 @@ impl Search {
                 break;
             }
             task.alpha = score;
+            if task.depth > 2 * PLY && !is_decisive(score) {
+                task.depth -= tuning::RAISED_REDUCTION;
+            }
         }
         if let Some(point) = best_move {
             self.learn(&task, point, &failed);
         }
         if task.excluded.is_none() {
-            let (depth, bound) = (task.depth, Bound::of(best, first_alpha, task.beta));
+            let (depth, bound) =
+                (table_depth(first_depth), Bound::of(best, first_alpha, task.beta));
             let entry = Entry {
                 mv: best_move,
                 score: best,
@@ -242,13 +251,17 @@ impl Search {
         (tried, mut depth, best): (i32, i32, Score),
     ) -> Score {
         let threat = self.board.threat(choice.point, self.board.to_move());
-        let reduced = depth - task.reduction(node, choice, tried, threat).clamp(0, depth);
+        let reduction = if tried == 0 { 0 } else { task.reduction(node, choice, tried, threat) };
+        let reduced = depth - reduction.min(depth).max(0);
+        if reduction < tuning::LEAST_REDUCTION {
+            depth = reduced;
+        }
         self.make(context, task.ply, choice.point);
         let mut score = task.alpha + 1;
         if reduced < depth {
             score = -self.search::<NonPv>(context, task.probe(reduced, true));
             let surprises = !is_decisive(best) && score > best + tuning::DEEPER_MARGIN;
-            depth += i32::from(surprises && task.may_extend(context));
+            depth += i32::from(surprises && task.may_extend(context)) * tuning::DEEPER_EXTENSION;
         }
         let proven = reduced < depth && score.is_win();
         if score > task.alpha && !proven && (!N::PV || tried > 0) {
@@ -262,13 +275,15 @@ impl Search {
     }
 
     fn learn(&mut self, task: &Task, best: Point, failed: &[Point]) {
-        let bonus = (task.depth * tuning::HISTORY_PER_PLY).min(tuning::HISTORY_MOST);
+        let bonus = task.per_ply(tuning::HISTORY_PER_PLY).min(tuning::HISTORY_MOST);
         let history = &mut self.history[self.board.to_move()];
         history[best.index()].update(bonus);
         for point in failed {
             history[point.index()].update(-bonus);
         }
         self.frames[task.ply].killer = Some(best);
+        let last = self.last_stone();
+        self.replies[self.board.to_move()][last.index()] = Some(best);
     }
 }
 
@@ -287,5 +302,6 @@ fn is_proof(entry: &Entry<Point>) -> bool {
 #[inline]
 fn decides(entry: &Entry<Point>, task: &Task) -> bool {
     let proven = is_proof(entry) && entry.score.is_win() == (entry.score >= task.beta);
-    task.excluded.is_none() && entry.settles(task.beta) && (proven || entry.depth >= task.depth)
+    let deep_enough = proven || entry.depth >= table_depth(task.depth);
+    task.excluded.is_none() && entry.settles(task.beta) && deep_enough
 }

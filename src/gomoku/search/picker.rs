@@ -101,13 +101,15 @@ impl Picker {
     fn rate(&mut self, search: &mut Search, ply: usize, points: &[Point]) {
         let history = &search.history[search.board.to_move()];
         let killer = search.frames[ply].killer;
+        let reply = search.replies[search.board.to_move()][search.last_stone().index()];
         search.evaluator.policy(
             &search.board,
             points,
             #[inline(always)]
             |point, promise| {
                 let learnt = history[point.index()].get() * tuning::HISTORY_PROMISE / HISTORY_LIMIT
-                    + i32::from(Some(point) == killer) * tuning::KILLER_PROMISE;
+                    + i32::from(Some(point) == killer) * tuning::KILLER_PROMISE
+                    + i32::from(Some(point) == reply) * tuning::REPLY_PROMISE;
                 self.moves.push((promise + learnt) << CELLS.ilog2() | point.index() as i32);
             },
         );

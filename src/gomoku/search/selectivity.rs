@@ -2,14 +2,17 @@
 
 use super::node::{Node, Task, is_decisive};
 use super::picker::Choice;
-use super::{Search, tuning};
+use super::{PLY, Search, tuning};
 use crate::gomoku::net::POLICY_SCALE;
 use crate::gomoku::threat::Threat;
 use crate::search::{Context, NodeKind, NonPv, Score, ln_1024};
 
-const PLY: i32 = 1024;
+/// Beyond this many, more forcing moves say nothing new about how sharp a position is.
+const MOST_FORCING: u32 = 12;
+/// Likewise for the points by which a position falls short of alpha.
+const MOST_SHORTFALL: i32 = 400;
 
-/// The reduction for a move's lateness, in 1024ths of a ply.
+/// The product of the logarithms of the depth and of a move's number, as a depth.
 #[inline]
 fn lateness(depth: i32, tried: i32) -> i32 {
     static LOGARITHMS: [i32; 64] = {
@@ -22,37 +25,58 @@ fn lateness(depth: i32, tried: i32) -> i32 {
         table
     };
     let ln = |n: i32| LOGARITHMS[n.clamp(0, 63) as usize];
-    ln(depth) * ln(tried + 1) / PLY * tuning::REDUCTION_LATE / PLY
+    ln((depth + PLY / 2) / PLY) * ln(tried + 1) / PLY
 }
 
-/// The plies by which a root move is reduced.
-pub fn root_reduction(depth: i32, index: usize) -> i32 {
-    (lateness(depth, index as i32) / PLY).clamp(0, (depth - 2).max(0))
+/// The depth by which a root move is reduced, or `None` if it is too late to be tried.
+pub fn root_reduction(depth: i32, index: i32) -> Option<i32> {
+    let reduction = lateness(depth, index) * tuning::ROOT_REDUCTION_LATE / PLY;
+    (index < tuning::ROOT_MOVES_BASE + depth * tuning::ROOT_MOVES_PER_PLY / PLY)
+        .then_some(reduction.min(depth - 2 * PLY).max(0))
 }
 
 impl Task {
+    /// An amount for each ply of the depth.
+    #[inline]
+    pub const fn per_ply(&self, amount: i32) -> i32 {
+        self.depth * amount / PLY
+    }
+
     /// Whether this move and all after it are too late or too unpromising to try.
     #[inline]
     pub fn is_done_before<N: NodeKind>(&self, node: &Node, choice: Choice, tried: i32) -> bool {
-        let depth = self.depth + i32::from(N::PV);
-        let more = depth * (tuning::MOVES_PER_PLY + depth * tuning::MOVES_PER_SQUARE) / 16;
-        tried >= tuning::MOVES_BASE + (more >> i32::from(!node.improving))
-            || choice.lag > tuning::LAG_BASE + depth * tuning::LAG_PER_PLY
+        let deeper = Self { depth: self.depth + i32::from(N::PV) * tuning::MOVES_PV, ..*self };
+        let more = deeper.per_ply(tuning::MOVES_PER_PLY + deeper.per_ply(tuning::MOVES_PER_SQUARE));
+        let more = if node.improving { more } else { more * tuning::MOVES_DECLINING / 64 };
+        16 * (tried + 1) > tuning::MOVES_BASE + more
+            || choice.lag > tuning::LAG_BASE + deeper.per_ply(tuning::LAG_PER_PLY)
     }
 
-    /// The plies by which a move's first search is reduced.
+    /// Whether to stop after this many moves that all lose, since the window asks for no proof.
+    #[inline]
+    pub fn gives_up_after(&self, tried: i32) -> bool {
+        !is_decisive(self.alpha)
+            && tried >= tuning::MOVES_WHEN_LOST + self.per_ply(tuning::MOVES_WHEN_LOST_PER_PLY)
+    }
+
+    /// The depth by which the first search of a move after the first is reduced.
     #[inline]
     pub fn reduction(&self, node: &Node, choice: Choice, tried: i32, threat: Threat) -> i32 {
-        if tried == 0 {
-            return 0;
-        }
-        let reduction = lateness(self.depth, tried)
+        let kind = match threat {
+            _ if node.threatened => tuning::REDUCTION_THREATENED,
+            Threat::Quiet => 0,
+            Threat::OpenThree | Threat::DoubleThree => -tuning::REDUCTION_THREE,
+            _ => -tuning::REDUCTION_FOUR,
+        };
+        let shortfall = (self.alpha - node.estimate).clamp(-MOST_SHORTFALL, MOST_SHORTFALL);
+        tuning::REDUCTION_BASE
+            + kind
+            + lateness(self.depth, tried) * tuning::REDUCTION_LATE / PLY
             + choice.lag * tuning::REDUCTION_LAG / POLICY_SCALE
+            + shortfall * tuning::REDUCTION_PER_SHORTFALL / 100
             + i32::from(self.expects_cut) * tuning::REDUCTION_CUT_NODE
             + i32::from(!node.improving) * tuning::REDUCTION_DECLINING
             - i32::from(node.was_pv) * tuning::REDUCTION_PV
-            - i32::from(threat > Threat::Quiet && !node.threatened) * tuning::REDUCTION_FORCING;
-        reduction / PLY
     }
 
     /// Whether the line is still short enough to be extended.
@@ -71,14 +95,29 @@ impl Search {
         task: &Task,
         node: &Node,
     ) -> Option<Score> {
-        let futility = task.depth * tuning::FUTILITY_PER_PLY
+        let slope = tuning::FUTILITY_PER_PLY + task.per_ply(tuning::FUTILITY_PER_SQUARE) / 4;
+        let futility = tuning::FUTILITY_BASE + task.per_ply(slope)
             - i32::from(node.improving) * tuning::FUTILITY_IMPROVING
-            + i32::from(node.threatened) * tuning::FUTILITY_THREATENED;
-        let razor = tuning::RAZOR_BASE + task.depth * tuning::RAZOR_PER_PLY;
-        let stands = node.estimate - futility >= task.beta;
+            + i32::from(node.threatened) * tuning::FUTILITY_THREATENED
+            + self.forcing_moves_faced() * tuning::FUTILITY_PER_FORCING;
+        let razor = tuning::RAZOR_BASE + task.per_ply(tuning::RAZOR_PER_PLY);
+        let stands = node.estimate - futility.max(0) >= task.beta;
         let hopeless = task.depth <= tuning::RAZOR_DEPTH && node.estimate + razor <= task.alpha;
-        ((stands || hopeless) && !is_decisive(task.beta))
-            .then(|| self.horizon::<NonPv>(context, task, node))
+        if !(stands || hopeless) || is_decisive(task.beta) {
+            return None;
+        }
+        let score = self.horizon::<NonPv>(context, task, node);
+        let tempered = || task.beta + (score - task.beta) * tuning::FUTILITY_SHARE / 64;
+        Some(if stands { tempered() } else { score })
+    }
+
+    /// A measure of the threats that the other side could make. The strong ones count double.
+    #[inline]
+    fn forcing_moves_faced(&self) -> i32 {
+        let count = |threat| self.board.tally(!self.board.to_move()).count(threat);
+        let strong =
+            count(Threat::DoubleThree) + count(Threat::FourPlus) + count(Threat::FourThree);
+        (count(Threat::OpenThree) + 2 * strong).min(MOST_FORCING) as i32
     }
 
     /// The hash move's extension if no other move comes near it, or the node's score as an error
@@ -92,32 +131,26 @@ impl Search {
     ) -> Result<i32, Score> {
         let Some(entry) = node.entry.filter(|entry| {
             task.depth >= tuning::SINGULAR_DEPTH
-                && entry.depth >= task.depth - 3
+                && entry.depth >= super::table_depth(task.depth - 3 * PLY)
                 && entry.bound.is_lower()
                 && !is_decisive(entry.score)
                 && task.may_extend(context)
         }) else {
             return Ok(0);
         };
-        let beta = entry.score - task.depth * tuning::SINGULAR_PER_PLY;
-        let others = Task {
-            depth: (task.depth - 1) / 2,
-            alpha: beta - 1,
-            beta,
-            excluded: entry.mv,
-            ..*task
-        };
+        let beta = entry.score - task.per_ply(tuning::SINGULAR_PER_PLY);
+        let depth = (task.depth - PLY) / 2;
+        let others = Task { depth, alpha: beta - 1, beta, excluded: entry.mv, ..*task };
         let score = self.search::<NonPv>(context, others);
         if score < beta {
-            Ok(1 + i32::from(
-                !N::PV
-                    && score < beta - tuning::SINGULAR_TWICE
-                    && task.ply < context.root_depth as usize,
-            ))
+            let twice = !N::PV
+                && score < beta - tuning::SINGULAR_TWICE
+                && task.ply < context.root_depth as usize;
+            Ok(tuning::SINGULAR_EXTENSION << i32::from(twice))
         } else if !N::PV && score >= task.beta {
             Err(score)
         } else {
-            Ok(-i32::from(entry.score >= task.beta))
+            Ok(-i32::from(entry.score >= task.beta) * tuning::RIVALLED_REDUCTION)
         }
     }
 }
