@@ -24,6 +24,9 @@ pub struct Args {
     /// The threads that search each position
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
     threads: u16,
+    /// Search with the hand-made evaluation, to see what the net costs
+    #[arg(long)]
+    untrained: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -74,6 +77,9 @@ impl Args {
         for (&&(name, size, text, depth), number) in cases.iter().zip(1..) {
             let game = G::parse(Variant::new(name, Some(size))?, text)?;
             searcher.clear();
+            if self.untrained {
+                searcher.set_untrained();
+            }
             let analysis = searcher.search(&game, &Limits::default().depth(depth));
             let case = Tally { nodes: analysis.nodes, time: analysis.elapsed };
             eprintln!("{number}/{} {name}, depth {depth}: {case}", cases.len());

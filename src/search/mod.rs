@@ -68,9 +68,7 @@ pub trait Worker<G: Game>: Send + Sized {
     fn new(net: Option<Arc<Self::Net>>) -> Self;
 
     /// A worker whose evaluation owes nothing to training, for self-play that starts from nothing.
-    fn untrained() -> Self {
-        Self::new(None)
-    }
+    fn untrained() -> Self;
 
     /// Sets up `game` as the root, and lists the moves worth searching, most promising first.
     ///

@@ -1,7 +1,9 @@
 //! Where each piece attacks, from tables built at compile time.
 //!
-//! Chariots and cannons look up their rank and their file separately, in one table of 40 KB.
+//! Chariots and cannons look up their rank and their file separately, in one table of 10 KB.
 //! Tables over both lines at once would take megabytes, and push the net out of the cache.
+
+use std::hint::select_unpredictable;
 
 use super::bitboard::Bitboard;
 use super::{Kind, Piece, Square};
@@ -97,17 +99,20 @@ struct Sight {
     screened: u16,
 }
 
-/// Indexed by the slider's place on its line, then by the line's occupied points.
-static SIGHTS: [[Sight; 1024]; 10] = {
-    let mut table = [[Sight { direct: 0, screened: 0 }; 1024]; 10];
+/// The ways to occupy a line's eight inner points. Its ends hide nothing, so they do not count.
+const FILLINGS: usize = 256;
+
+/// Indexed by the slider's place on its line, then by the filling. Spare rows save a bounds check.
+static SIGHTS: [[Sight; FILLINGS]; 16] = {
+    let mut table = [[Sight { direct: 0, screened: 0 }; FILLINGS]; 16];
     let mut index = 0;
-    while index < 10 * 1024 * 2 {
-        let (place, occupied, step) = (index / 2048, index / 2 % 1024, [-1, 1][index % 2]);
-        let sight = &mut table[place][occupied];
+    while index < 10 * FILLINGS * 2 {
+        let (place, filling) = (index / 2 / FILLINGS, index / 2 % FILLINGS);
+        let (sight, step) = (&mut table[place][filling], [-1, 1][index % 2]);
         let (mut point, mut passed) = (place.wrapping_add_signed(step), 0);
         while point < 10 && passed < 2 {
             *(if passed == 0 { &mut sight.direct } else { &mut sight.screened }) |= 1 << point;
-            passed += occupied >> point & 1;
+            passed += filling << 1 >> point & 1;
             point = point.wrapping_add_signed(step);
         }
         index += 1;
@@ -115,16 +120,57 @@ static SIGHTS: [[Sight; 1024]; 10] = {
     table
 };
 
-/// The five points of file a on one bank.
-const HALF_FILE: u64 = 1 | 1 << 9 | 1 << 18 | 1 << 27 | 1 << 36;
+/// Four points of file a, from rank 0 up.
+const FOUR_POINTS: u64 = 1 | 1 << 9 | 1 << 18 | 1 << 27;
 
-/// Multiplying by this turns bits nine apart into adjacent ones, and the other way round.
-const GATHER: u64 = 1 | 1 << 8 | 1 << 16 | 1 << 24 | 1 << 32;
+/// Multiplying by this brings four bits that are nine apart together, in the top of the word.
+const GATHER: u64 = 1 << 60 | 1 << 52 | 1 << 44 | 1 << 36;
+
+/// For each half of a file, by a bit for each of its points: the whole ranks through those.
+static RANKS: [[Bitboard; 32]; 2] = {
+    let mut table = [[Bitboard::EMPTY; 32]; 2];
+    let mut index = 0;
+    while index < 10 * 32 {
+        let (rank, bits) = (index / 32, index % 32);
+        if bits >> (rank % 5) & 1 != 0 {
+            table[rank / 5][bits].0 |= Bitboard::rank(Square::at(9 * rank)).0;
+        }
+        index += 1;
+    }
+    table
+};
+
+/// A square's coordinates in the forms that spare a division and any shift of all 128 bits.
+#[derive(Clone, Copy)]
+struct Coordinates {
+    file_points: Bitboard,
+    /// The rank's point on file a.
+    rank_start: Bitboard,
+    file: u8,
+    rank: u8,
+    /// Where the rank's inner points begin, counted from the start of its bank.
+    shift: u8,
+}
+
+static COORDINATES: [Coordinates; Square::SLOTS] = {
+    const fn of(square: Square) -> Coordinates {
+        let (file, rank) = (square.file(), square.rank());
+        let (file_points, rank_start) = (Bitboard::file(square), Bitboard(1 << (9 * rank)));
+        Coordinates { file_points, rank_start, file, rank, shift: 9 * (rank % 5) + 1 }
+    }
+    let mut table = [of(Square::at(0)); Square::SLOTS];
+    let mut index = 0;
+    while index < Square::COUNT {
+        table[index] = of(Square::at(index));
+        index += 1;
+    }
+    table
+};
 
 /// The rank and the file through a square, as a chariot and a cannon there see them.
 #[derive(Clone, Copy)]
 pub struct Lines {
-    square: Square,
+    at: &'static Coordinates,
     rank: Sight,
     file: Sight,
 }
@@ -132,11 +178,14 @@ pub struct Lines {
 impl Lines {
     #[inline(always)]
     pub fn new(square: Square, occupied: Bitboard) -> Self {
-        let (file, rank) = (usize::from(square.file()), usize::from(square.rank()));
-        let gather = |bank: u64| ((bank >> file & HALF_FILE).wrapping_mul(GATHER) >> 32) & 31;
-        let on_file = gather(occupied.0 as u64) | gather((occupied.0 >> 45) as u64) << 5;
-        let on_rank = (occupied.0 >> (9 * rank)) as usize & 511;
-        Self { square, rank: SIGHTS[file][on_rank], file: SIGHTS[rank][on_file as usize] }
+        let at = &COORDINATES[square.index()];
+        let (near, far) = (occupied.0 as u64, (occupied.0 >> 45) as u64);
+        let gather = |ranks: u64| (ranks >> at.file & FOUR_POINTS).wrapping_mul(GATHER) >> 60;
+        let on_file = gather(near >> 9) | gather(far) << 4;
+        let on_rank = select_unpredictable(at.rank < 5, near, far) >> at.shift;
+        let sight =
+            |place: u8, filling| SIGHTS[usize::from(place % 16)][filling as usize % FILLINGS];
+        Self { at, rank: sight(at.file, on_rank), file: sight(at.rank, on_file) }
     }
 
     /// A chariot's attacks.
@@ -153,10 +202,8 @@ impl Lines {
 
     #[inline(always)]
     fn spread(self, on_rank: u16, on_file: u16) -> Bitboard {
-        let scatter =
-            |bits: u16| u128::from(((u64::from(bits) * GATHER) & HALF_FILE) << self.square.file());
-        let rank = u128::from(on_rank & 511) << (9 * self.square.rank());
-        Bitboard(rank | scatter(on_file & 31) | scatter(on_file >> 5) << 45)
+        let ranks = RANKS[0][usize::from(on_file % 32)] | RANKS[1][usize::from(on_file / 32 % 32)];
+        ranks & self.at.file_points | Bitboard(self.at.rank_start.0 * u128::from(on_rank & 511))
     }
 }
 

@@ -14,7 +14,16 @@ impl Bitboard {
     pub const ALL: Self = Self((1 << Square::COUNT) - 1);
 
     pub const fn of(square: Square) -> Self {
-        Self(1 << square.index())
+        // Looking it up is faster than a shift across two words.
+        static POINTS: [u128; Square::SLOTS] = {
+            let (mut points, mut index) = ([0; Square::SLOTS], 0);
+            while index < Square::COUNT {
+                points[index] = 1 << index;
+                index += 1;
+            }
+            points
+        };
+        Self(POINTS[square.index()])
     }
 
     /// The five ranks on `side`'s bank of the river.
@@ -45,7 +54,7 @@ impl Bitboard {
     }
 
     pub const fn contains(self, square: Square) -> bool {
-        self.0 >> square.index() & 1 != 0
+        self.0 & Self::of(square).0 != 0
     }
 
     pub const fn len(self) -> usize {

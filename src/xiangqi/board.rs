@@ -148,19 +148,20 @@ impl Board {
         self.by_side[piece.side] ^= squares;
     }
 
-    /// The pieces of both sides that attack `square`, were only `occupied` on the board.
-    #[inline]
-    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+    /// The pieces of `side` that attack `square`, were only `occupied` on the board.
+    #[inline(always)]
+    pub fn attackers(&self, side: Side, square: Square, occupied: Bitboard) -> Bitboard {
         let lines = Lines::new(square, occupied);
-        let pawns = |side| attacks::pawn_origins(side, square) & self.side(side);
-        occupied
-            & (lines.direct() & self.kind(Kind::Chariot)
-                | lines.screened() & self.kind(Kind::Cannon)
-                | attacks::horse_origins(square, occupied) & self.kind(Kind::Horse)
-                | (pawns(Side::First) | pawns(Side::Second)) & self.kind(Kind::Pawn)
-                | attacks::elephant(square, occupied) & self.kind(Kind::Elephant)
-                | attacks::advisor(square) & self.kind(Kind::Advisor)
-                | attacks::king(square) & self.kind(Kind::King))
+        let mut found = lines.direct() & self.kind(Kind::Chariot)
+            | lines.screened() & self.kind(Kind::Cannon)
+            | attacks::horse_origins(square, occupied) & self.kind(Kind::Horse)
+            | attacks::pawn_origins(side, square) & self.kind(Kind::Pawn)
+            | attacks::advisor(square) & self.kind(Kind::Advisor)
+            | attacks::king(square) & self.kind(Kind::King);
+        if (attacks::elephant(square, Bitboard::EMPTY) & self.pieces(side, Kind::Elephant)).any() {
+            found |= attacks::elephant(square, occupied) & self.kind(Kind::Elephant);
+        }
+        found & occupied & self.side(side)
     }
 
     /// The pieces of either side that would check a king of `side` on `king`, or face it.
@@ -202,13 +203,22 @@ impl Board {
     }
 
     /// Whether a legal move checks the other king.
-    #[inline]
+    #[inline(always)]
     pub fn gives_check(&self, mv: Move) -> bool {
         let (piece, from, to) = (self.mover(mv), Bitboard::of(mv.from()), Bitboard::of(mv.to()));
-        let (king, occupied) = (self.king(!piece.side), self.occupied() ^ from | to);
-        if piece.kind != Kind::Horse && (attacks::king_lines(king) & (from | to)).is_empty() {
-            return false;
-        }
+        let king = self.king(!piece.side);
+        let reach = if piece.kind == Kind::Horse {
+            attacks::horse_origins(king, Bitboard::EMPTY)
+        } else {
+            Bitboard::EMPTY
+        };
+        (attacks::king_lines(king) & (from | to) | reach & to).any()
+            && self.attacks_king_after(piece, mv)
+    }
+
+    fn attacks_king_after(&self, piece: Piece, mv: Move) -> bool {
+        let (king, from) = (self.king(!piece.side), Bitboard::of(mv.from()));
+        let occupied = self.occupied() ^ from | Bitboard::of(mv.to());
         (self.checkers(!piece.side, king, occupied) & self.side(piece.side) & !from).any()
             || attacks::of(piece, mv.to(), occupied).contains(king)
     }

@@ -5,13 +5,13 @@ use super::board::Board;
 use crate::game::Side;
 
 /// The share of a lead that counts in an ordinary position.
-const WHOLE: i32 = 32;
+const WHOLE: i32 = 64;
 /// The defender must still take care.
-const DRAWISH: i32 = 8;
+const DRAWISH: i32 = 16;
 /// Not zero, so that the leader keeps pressing for a mistake.
 const DRAWN: i32 = 1;
 
-/// Shrinks `side`'s evaluation if the side that leads has too little to win with.
+/// Shrinks points for `side` if the side that they favour has too little to win with.
 #[inline]
 pub fn temper(board: &Board, side: Side, points: i32) -> i32 {
     let leader = if points > 0 { side } else { !side };

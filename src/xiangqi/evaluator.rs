@@ -23,10 +23,10 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(net: Option<Arc<Net>>, instructions: InstructionSet) -> Self {
-        let rows = net.as_ref().map_or(0, |net| net.sum_rows());
+    pub fn new(net: Arc<Net>, instructions: InstructionSet) -> Self {
+        let rows = net.sum_rows();
         Self {
-            net,
+            net: (rows > 0).then_some(net),
             instructions,
             changes: Vec::with_capacity(MAX_PLY),
             sums: bytemuck::zeroed_slice_box((MAX_PLY + 1) * rows),

@@ -2,7 +2,8 @@
 
 use super::bitboard::Bitboard;
 use super::board::Board;
-use super::{Kind, Move, Piece, Square, attacks};
+use super::{Kind, Move, Piece, Square};
+use crate::game::Side;
 
 /// The kinds in the order in which they join an exchange.
 const CHEAPEST_FIRST: [Kind; Kind::COUNT] = [
@@ -47,15 +48,11 @@ impl Board {
         let mut occupied = (self.occupied() ^ Bitboard::of(mv.from())) & !Bitboard::of(to);
         while surplus < at_stake {
             // Each capture can give a cannon a screen, take one away or free a horse's leg.
-            let attackers = self.attackers(to, occupied);
-            let Some((kind, from)) = self.cheapest(attackers & self.side(!side)) else { break };
+            let attackers = self.attackers(!side, to, occupied);
+            let Some((kind, from)) = self.cheapest(attackers) else { break };
             occupied ^= Bitboard::of(from);
-            if kind == Kind::King {
-                let guards = self.attackers(to, occupied)
-                    | attacks::Lines::new(to, occupied).direct() & self.kind(Kind::King);
-                if (guards & self.side(side)).any() {
-                    break;
-                }
+            if kind == Kind::King && self.bars_king(!side, to, occupied) {
+                break;
             }
             side = !side;
             // A tie suits the mover, so the other side must do better by a point.
@@ -63,6 +60,12 @@ impl Board {
             at_stake = worth(Piece::new(side, kind), to);
         }
         side == mover.side
+    }
+
+    /// Whether `side`'s king would be in check on `square`, or face the other.
+    #[inline(never)]
+    fn bars_king(&self, side: Side, square: Square, occupied: Bitboard) -> bool {
+        (self.checkers(side, square, occupied) & occupied & self.side(!side)).any()
     }
 
     #[inline(always)]

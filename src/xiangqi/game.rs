@@ -47,10 +47,6 @@ impl Xiangqi {
         })
     }
 
-    pub(crate) fn piece_at(&self, square: Square) -> Option<Piece> {
-        self.position.board().piece_at(square)
-    }
-
     /// Every piece with its square.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.position.board().iter()

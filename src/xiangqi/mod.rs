@@ -22,6 +22,8 @@ mod search;
 mod simple;
 mod solve;
 mod square;
+#[cfg(test)]
+mod tests;
 
 use crate::game::Family;
 

@@ -12,7 +12,7 @@ use once_cell::sync::Lazy;
 
 use super::activity::{self, MOST_READINGS, READINGS};
 use super::board::Board;
-use super::{Kind, Piece, Square, Xiangqi};
+use super::{Kind, Move, Piece, Square, Xiangqi};
 use crate::game::Side;
 use crate::search::{NetError, NetFormat, Score};
 use crate::simd::{LANES, Row, Scalar, Simd};
@@ -87,15 +87,26 @@ type Placed = (Piece, Square);
 /// What one move does to the inputs.
 #[derive(Clone, Copy, Debug)]
 pub struct Change {
-    pub piece: Piece,
-    pub from: Square,
-    pub to: Square,
-    pub captured: Option<Piece>,
+    piece: Piece,
+    from: Square,
+    to: Square,
+    captured: Option<Piece>,
+}
+
+impl Change {
+    /// The change that `mv` is about to make to `board`.
+    #[inline(always)]
+    pub fn of(board: &Board, mv: Move) -> Self {
+        let (from, to) = (mv.from(), mv.to());
+        Self { piece: board.mover(mv), from, to, captured: board.piece_at(to) }
+    }
 }
 
 /// The inputs that a position's readings are to the mover and to the other side.
 type Readings = ArrayVec<[u16; 2], MOST_READINGS>;
 
+/// A net without weights stands for the hand-written evaluation.
+#[derive(Default)]
 pub struct Net {
     /// The [`Row`]s in one view.
     span: usize,
@@ -111,6 +122,9 @@ impl Net {
     /// Reads a net file, and proves that no position can overflow its sums.
     pub fn load(bytes: &[u8]) -> Result<Self, NetError> {
         let weights = FORMAT.decode(bytes)?;
+        if weights.is_empty() {
+            return Ok(Self::default());
+        }
         let width = width(weights.len()).ok_or(NetError::Layout(FORMAT.layout))?;
         let (rows, rest) = weights.split_at(INPUTS * width);
         let (biases, rest) = rest.split_at(width);
@@ -145,8 +159,11 @@ impl Net {
     }
 
     /// The net that sanqi plays with.
-    pub fn built_in() -> Option<Arc<Self>> {
-        static NET: Lazy<Option<Arc<Net>>> = Lazy::new(|| None);
+    pub fn built_in() -> Arc<Self> {
+        static NET: Lazy<Arc<Net>> = Lazy::new(|| {
+            let file = include_bytes!("../../nets/xiangqi.net");
+            Arc::new(Net::load(file).expect("the shipped net is valid"))
+        });
         NET.clone()
     }
 

@@ -112,6 +112,15 @@ impl Position {
         })
     }
 
+    /// The key of the position that `mv` leads to.
+    #[inline(always)]
+    pub fn key_after(&self, mv: Move) -> u64 {
+        let piece = self.board.mover(mv);
+        let taken = self.board.piece_at(mv.to()).map_or(0, |victim| piece_key(victim, mv.to()));
+        let moved = piece_key(piece, mv.from()) ^ piece_key(piece, mv.to());
+        self.state.key ^ BLACK_TO_MOVE ^ moved ^ taken
+    }
+
     /// Whether a pseudo-legal move leaves the mover's king safe.
     #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {

@@ -111,6 +111,6 @@ fn is_threat(board: &Board, attacker: Piece, from: Square, to: Square) -> bool {
     }
     let mut after = board.clone();
     after.apply(capture);
-    let defenders = after.attackers(to, after.occupied()) & after.side(victim.side);
+    let defenders = after.attackers(victim.side, to, after.occupied());
     defenders.into_iter().all(|from| after.checkers_after(victim.side, Move::new(from, to)).any())
 }

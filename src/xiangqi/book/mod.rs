@@ -54,7 +54,10 @@ pub struct Book {
 impl Book {
     /// The book made from sanqi's own games.
     pub fn built_in() -> &'static Self {
-        static BOOK: Lazy<Book> = Lazy::new(|| Book { entries: Vec::new() });
+        static BOOK: Lazy<Book> = Lazy::new(|| {
+            let file = include_bytes!("../../../openings/xiangqi-book.dat");
+            Book::from_bytes(file).expect("the built-in book is valid")
+        });
         &BOOK
     }
 

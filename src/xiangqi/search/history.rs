@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use super::tuning::{BONUS_BASE, BONUS_PER_DEPTH, LARGEST_BONUS};
 use super::tuning::{CORRECTION_LIMIT, CORRECTION_PER_POINT};
+use crate::game::Side;
 use crate::search::History;
 use crate::xiangqi::board::Board;
 use crate::xiangqi::position::Position;
@@ -58,10 +59,16 @@ impl Histories {
         }
     }
 
+    /// Rewards a quiet move, whatever came before it.
+    #[inline]
+    pub fn reward_move(&mut self, side: Side, mv: Move, bonus: i32) {
+        self.quiet[side.index()][mv.from().index()][mv.to().index()].update(bonus);
+    }
+
     #[inline]
     pub fn reward_quiet(&mut self, cues: Cues, piece: Piece, mv: Move, bonus: i32) {
         let to = mv.to().index();
-        self.quiet[piece.side.index()][mv.from().index()][to].update(bonus);
+        self.reward_move(piece.side, mv, bonus);
         for cue in cues.into_iter().filter(|&cue| cue != Cue::NONE) {
             self.continuation[usize::from(cue.0)][piece.index()][to].update(bonus);
         }
@@ -81,9 +88,10 @@ impl Histories {
     /// The points by which searches have beaten the evaluation in positions like this one.
     #[inline(always)]
     pub fn correction(&self, position: &Position) -> i32 {
-        let tallies = self.correction.iter().zip(correction_slots(position));
-        let sum: i32 =
-            tallies.map(|(table, slot)| table[slot][position.side().index()].get()).sum();
+        let (slots, mut sum) = (correction_slots(position), 0);
+        for (table, slot) in self.correction.iter().zip(slots) {
+            sum += table[slot][position.side().index()].get();
+        }
         sum / CORRECTION_PER_POINT
     }
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use super::evaluator::Evaluator;
 use super::net::{Change, Net};
 use super::position::{MOVE_LIMIT, Position};
-use super::{Move, Xiangqi};
+use super::{Move, Xiangqi, endings};
 use crate::game::Side;
 use crate::search::{Bound, Context, Entry, MAX_PLY, NetError, Pv, Score, Searchable, Worker};
 use crate::simd::InstructionSet;
@@ -50,12 +50,10 @@ pub struct Search {
 impl Search {
     #[inline(always)]
     fn make(&mut self, context: &mut Context, ply: usize, mv: Move, gives_check: bool) {
-        let (board, from, to) = (self.position.board(), mv.from(), mv.to());
-        let (piece, captured) = (board.mover(mv), board.piece_at(to));
+        let board = self.position.board();
+        self.evaluator.push(Change::of(board, mv));
+        self.frames[ply].cue = Cue::new(board.mover(mv), mv.to());
         self.position.make(mv, gives_check);
-        context.table.prefetch(self.position.table_key());
-        self.evaluator.push(Change { piece, from, to, captured });
-        self.frames[ply].cue = Cue::new(piece, to);
         context.count_node();
     }
 
@@ -76,7 +74,10 @@ impl Search {
         let raw = entry.map_or_else(|| self.evaluator.evaluate(&self.position), |entry| entry.eval);
         let clock = i32::from(self.position.state().clock.min(MOVE_LIMIT));
         let faded = raw.0 * (tuning::FADE_PLIES - clock) / tuning::FADE_PLIES;
-        (raw, Score::estimate(faded + self.histories.correction(&self.position)))
+        // Left whole, the correction would feed on itself and talk a book draw up into a lead.
+        let (board, side) = (self.position.board(), self.position.side());
+        let correction = endings::temper(board, side, self.histories.correction(&self.position));
+        (raw, Score::estimate(faded + correction))
     }
 }
 
@@ -99,10 +100,14 @@ impl Worker<Xiangqi> for Search {
     fn new(net: Option<Arc<Net>>) -> Self {
         Self {
             position: Xiangqi::default().position,
-            evaluator: Evaluator::new(net.or_else(Net::built_in), InstructionSet::best()),
+            evaluator: Evaluator::new(net.unwrap_or_else(Net::built_in), InstructionSet::best()),
             histories: bytemuck::zeroed_box(),
             frames: [Frame::EMPTY; MAX_PLY + 2],
         }
+    }
+
+    fn untrained() -> Self {
+        Self::new(Some(Arc::default()))
     }
 
     fn set_root(&mut self, game: &Xiangqi, _: usize) -> Vec<Move> {

@@ -106,6 +106,9 @@ impl Search {
             return entry.score;
         }
         let mut node = self.survey::<N>(task, key, entry, excluded);
+        if entry.is_none() {
+            self.learn_improvement(&node);
+        }
         if !N::PV && !node.in_check && excluded.is_none() && !task.beta.is_forced() {
             let estimate = sharpened(node.eval, entry);
             if let Some(score) = self.prune_node(context, &node, estimate) {
@@ -150,6 +153,7 @@ impl Search {
                 continue;
             }
             number += 1;
+            context.table.prefetch(self.position.key_after(mv));
             let candidate = self.candidate(ply, mv, number);
             let reduction = self.reduction(node, &candidate);
             if !best.is_loss() && self.prune_move(node, &candidate, reduction, alpha, &mut picker) {
@@ -259,6 +263,21 @@ impl Search {
             } else if best_is_quiet {
                 self.histories.reward_quiet(cues, board.mover(mv), mv, bonus);
             }
+        }
+    }
+
+    /// Rewards or marks down the quiet move that led here, by what it did to the evaluation.
+    #[inline(always)]
+    fn learn_improvement(&mut self, node: &Node) {
+        let (ply, state) = (node.task.ply, self.position.state());
+        let before = self.frames[ply - 1].eval;
+        if let (Some(last), None) = (state.mv, state.captured)
+            && !node.in_check
+            && before != NO_EVAL
+        {
+            let limit = tuning::LARGEST_IMPROVEMENT;
+            let bonus = (-node.eval - before).clamp(-limit, limit) * tuning::BONUS_PER_POINT;
+            self.histories.reward_move(!self.position.side(), last, bonus);
         }
     }
 

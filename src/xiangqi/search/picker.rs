@@ -1,10 +1,13 @@
 //! Hands out a node's legal moves, most promising first, generating them only when needed.
+//!
+//! The generators are dispatched like vector kernels, for the sake of the newer bit instructions.
 
 use arrayvec::ArrayVec;
 
 use super::history::{Cues, Histories};
 use super::tuning::{GOOD_CAPTURE_DIVISOR, VICTIM_WEIGHT};
 use crate::game::Move as _;
+use crate::simd::{InstructionSet, dispatch};
 use crate::xiangqi::bitboard::Bitboard;
 use crate::xiangqi::position::{MOST_MOVES, Position};
 use crate::xiangqi::{Move, attacks};
@@ -96,7 +99,7 @@ impl Picker {
                 }
                 Stage::FindCaptures => {
                     self.stage = Stage::GoodCaptures;
-                    self.find_captures(position, histories);
+                    dispatch!(InstructionSet::best(), _bits => self.find_captures(position, histories));
                 }
                 Stage::GoodCaptures => match self.next_good_capture(position) {
                     None if self.least_gain.is_some() => return None,
@@ -112,7 +115,7 @@ impl Picker {
                 }
                 Stage::FindQuiets if self.wants_quiets => {
                     self.stage = Stage::Quiets;
-                    self.find_quiets(position, histories);
+                    dispatch!(InstructionSet::best(), _bits => self.find_quiets(position, histories));
                 }
                 Stage::Quiets if self.wants_quiets && self.moves.len() > self.put_off => {
                     let mv = self.take_best()?.mv();
@@ -129,12 +132,17 @@ impl Picker {
         }
     }
 
+    #[inline(always)]
     fn find_captures(&mut self, position: &Position, histories: &Histories) {
         let board = position.board();
-        board.for_each_capture(position.side(), |mv| {
-            let score = VICTIM_WEIGHT * board.gain(mv) + histories.capture(board, mv) / 2;
-            self.moves.push(Ranked::new(mv, score));
-        });
+        board.for_each_capture(
+            position.side(),
+            #[inline(always)]
+            |mv| {
+                let score = VICTIM_WEIGHT * board.gain(mv) + histories.capture(board, mv) / 2;
+                self.moves.push(Ranked::new(mv, score));
+            },
+        );
     }
 
     #[inline(always)]
@@ -156,6 +164,7 @@ impl Picker {
         }
     }
 
+    #[inline(always)]
     fn find_quiets(&mut self, position: &Position, histories: &Histories) {
         let (board, side) = (position.board(), position.side());
         let score = histories.quiet_scorer(self.cues);

@@ -1,7 +1,7 @@
 //! The search beyond the horizon, which plays out captures until the position is quiet.
 
 use super::picker::Picker;
-use super::tuning::{QUIESCENCE_EXCHANGE, QUIESCENCE_FUTILITY};
+use super::tuning::{QUIESCENCE_EXCHANGE, QUIESCENCE_FUTILITY, QUIESCENCE_MOVES};
 use super::{NO_EVAL, Search};
 use crate::search::{Bound, Context, Entry, MAX_PLY, NodeKind, Score};
 use crate::xiangqi::Move;
@@ -54,12 +54,19 @@ impl Search {
         if !in_check {
             picker.keep_to_captures(QUIESCENCE_EXCHANGE);
         }
+        let (last_target, mut tried) = (self.position.state().mv.map(Move::to), 0);
         while let Some(mv) = picker.next(&self.position, &self.histories) {
+            context.table.prefetch(self.position.key_after(mv));
             let board = self.position.board();
             let gives_check = board.gives_check(mv);
             let hope = standing + QUIESCENCE_FUTILITY + board.gain(mv);
             if !in_check && !gives_check && hope <= alpha {
                 found.score = found.score.max(hope);
+                continue;
+            }
+            tried += 1;
+            if !in_check && !gives_check && tried > QUIESCENCE_MOVES && Some(mv.to()) != last_target
+            {
                 continue;
             }
             self.make(context, ply, mv, gives_check);

@@ -1,4 +1,4 @@
-//! Repetition, the move limit and bare material, as the search meets them.
+//! Repetition, the move limit, bare material and stalemate, as the search meets them.
 
 use crate::game::zobrist;
 use crate::search::Score;
@@ -36,6 +36,9 @@ impl Position {
             Err(if self.has_legal_move() { Score::DRAW } else { Score::loss_in(ply) })
         } else if self.lacks_material() {
             Err(Score::DRAW)
+        } else if self.board().majors(self.side()) == 0 && !self.has_legal_move() {
+            // Pruning and standing pat try no move, and so would overlook a stalemate.
+            Err(Score::loss_in(ply))
         } else {
             Ok(key)
         }

@@ -45,6 +45,7 @@ impl Search {
             }
         }
         let margin = tuning::REVERSE_FUTILITY_PER_DEPTH * depth
+            + tuning::REVERSE_FUTILITY_PER_DEPTH_SQUARED * depth * depth / 4
             - tuning::REVERSE_FUTILITY_IMPROVING * i32::from(node.improving);
         if depth <= tuning::REVERSE_FUTILITY_DEPTH && !node.was_pv && estimate - margin >= beta {
             return Some(beta + (estimate - beta) / 2);
@@ -133,8 +134,8 @@ impl Search {
         picker: &mut Picker,
     ) -> bool {
         let (depth, board) = (node.task.depth, self.position.board());
-        if candidate.number * (2 - i32::from(node.improving))
-            >= tuning::MOVE_COUNT_BASE + depth * depth
+        if 16 * candidate.number * (2 - i32::from(node.improving))
+            >= tuning::MOVE_COUNT_BASE + tuning::MOVE_COUNT_PER_DEPTH_SQUARED * depth * depth
         {
             picker.skip_quiets();
         }
@@ -144,7 +145,11 @@ impl Search {
         let reduced = (depth - 1 - reduction / PLY).clamp(0, depth);
         let hope = node.eval + tuning::FUTILITY_BASE + tuning::FUTILITY_PER_DEPTH * reduced;
         let least_gain = tuning::QUIET_EXCHANGE_PER_DEPTH_SQUARED * reduced * reduced;
-        !node.in_check && reduced <= tuning::FUTILITY_DEPTH && hope <= alpha
+        let is_futile = !node.in_check && reduced <= tuning::FUTILITY_DEPTH && hope <= alpha;
+        if is_futile && hope + tuning::FUTILITY_OF_CHECKS <= alpha && !alpha.is_forced() {
+            picker.skip_quiets();
+        }
+        is_futile
             || candidate.history < tuning::HISTORY_PRUNING_PER_DEPTH * depth
             || !board.exchange_gains(candidate.mv, least_gain)
     }
@@ -168,7 +173,7 @@ impl Search {
         }) else {
             return Ok(0);
         };
-        let bar = entry.score - tuning::SINGULAR_MARGIN_PER_DEPTH * depth;
+        let bar = entry.score - tuning::SINGULAR_MARGIN_PER_DEPTH * depth / 4;
         let task = Task::null_window(ply, (depth - 1) / 2, bar, cut);
         let rival = self.node::<NonPv>(context, task, Some(mv));
         if rival < bar {

@@ -1,0 +1,58 @@
+//! Published counts, rulings and problems. They are other people's work, so they lie outside the
+//! repository.
+
+use std::fs;
+use std::path::Path;
+
+use super::{game, search};
+use crate::game::{Game, Side};
+use crate::search::Limits;
+
+fn rows(table: &str) -> Vec<Vec<String>> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/xiangqi").join(table);
+    let cells = |row: &str| row.split('\t').map(str::to_owned).collect();
+    fs::read_to_string(path).unwrap().lines().skip(1).map(cells).collect()
+}
+
+/// The deepest rows take minutes, so `PERFT_NODES` sets the largest count that is checked.
+#[test]
+#[ignore = "needs ../shared/data"]
+fn perft() {
+    let most = std::env::var("PERFT_NODES").map_or(5_000_000, |nodes| nodes.parse().unwrap());
+    for row in rows("perft.tsv") {
+        let count: u64 = row[2].parse().unwrap();
+        if count <= most {
+            assert_eq!(game(&row[0]).perft(row[1].parse().unwrap()), count, "{row:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn repetition() {
+    let misses = rows("repetition.tsv").into_iter().filter(|row| {
+        let outcome = game(&format!("{} moves {}", row[0], row[1])).outcome();
+        let verdict = outcome.map_or("none", |outcome| match outcome.winner {
+            Some(Side::First) => "black-loses",
+            Some(Side::Second) => "red-loses",
+            None => "draw",
+        });
+        assert_eq!(verdict, row[7], "{row:?}");
+        verdict != row[2]
+    });
+    assert_eq!(misses.count(), 12);
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn short_mates() {
+    for row in rows("mates-short.tsv") {
+        let within: u32 = row[1].parse().unwrap();
+        let limits = Limits { mate: Some(within), ..Limits::default().nodes(300_000) };
+        let mate = search(&game(&row[0]), &limits).score().unwrap().mate();
+        assert!(
+            mate.is_some_and(|moves| (1..=within as i32).contains(&moves)),
+            "{row:?}: {mate:?}"
+        );
+    }
+}

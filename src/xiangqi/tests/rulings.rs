@@ -1,0 +1,95 @@
+//! How games end: mate, repetition, the move limit and bare material.
+
+use super::game;
+use crate::game::Game;
+use crate::xiangqi::bitboard::Bitboard;
+use crate::xiangqi::repetition::chased_by;
+
+fn verdict(text: &str) -> String {
+    let outcome = game(text).outcome();
+    outcome.map_or("*".into(), |outcome| format!("{} {}", outcome.result(), outcome.reason))
+}
+
+/// The verdict on a cycle that is played twice. Any sooner there must be none.
+#[track_caller]
+fn verdict_on_cycle(fen: &str, cycle: &str) -> String {
+    let text = format!("{fen} moves {cycle} {cycle}");
+    let mut earlier = game(&text);
+    while earlier.undo().is_some() {
+        assert_eq!(earlier.outcome(), None);
+    }
+    verdict(&text)
+}
+
+fn chased(fen: &str, mv: &str) -> Vec<String> {
+    let game = game(fen);
+    let (board, mv) = (game.position.board(), game.parse_move(mv).unwrap());
+    let victims = board.side(!game.side_to_move()) & !Bitboard::of(mv.to());
+    chased_by(board, mv, victims).into_iter().map(|square| square.to_string()).collect()
+}
+
+#[test]
+fn a_side_without_a_move_loses_in_check_or_not() {
+    assert_eq!(verdict("3k5/9/9/9/9/9/9/9/9/R3K4 w moves a0d0"), "1-0 checkmate");
+    assert_eq!(verdict("3k5/9/9/9/9/9/9/9/9/R3K4 w moves a0a8"), "1-0 stalemate");
+}
+
+#[test]
+fn an_idle_repetition_is_drawn_at_its_third_occurrence() {
+    assert_eq!(verdict_on_cycle("startpos", "h0g2 h9g7 g2h0 g7h9"), "1/2-1/2 repetition");
+}
+
+#[test]
+fn perpetual_check_loses() {
+    let verdict = verdict_on_cycle("4k4/R8/9/9/9/9/9/9/9/3K5 w", "a8a9 e9e8 a9a8 e8e9");
+    assert_eq!(verdict, "0-1 perpetual-check");
+}
+
+#[test]
+fn a_chase_loses_unless_the_piece_is_protected() {
+    let cycle = "a0b0 b6a6 b0a0 a6b6";
+    assert_eq!(verdict_on_cycle("4k4/9/9/1c7/9/9/9/9/9/R2K5 w", cycle), "0-1 perpetual-chase");
+    assert_eq!(verdict_on_cycle("4k4/9/9/1c6r/9/9/9/9/9/R2K5 w", cycle), "1/2-1/2 repetition");
+}
+
+#[test]
+fn a_pawn_may_chase_for_ever() {
+    let verdict = verdict_on_cycle("4k4/9/9/1c7/P8/9/9/9/9/3K5 w", "a5b5 b6a6 b5a5 a6b6");
+    assert_eq!(verdict, "1/2-1/2 repetition");
+}
+
+#[test]
+fn a_chariot_is_no_screen_for_the_cannons_that_it_chases() {
+    let verdict = verdict_on_cycle("3k5/9/9/9/c1R5c/9/9/9/9/4K4 b", "a5a4 c5c4 a4a5 c4c5");
+    assert_eq!(verdict, "0-1 perpetual-chase");
+}
+
+#[test]
+fn only_legal_captures_threaten_and_only_legal_recaptures_protect() {
+    assert_eq!(chased("4k4/9/9/9/9/9/9/4c1N2/9/3K4r w", "g2f0"), [""; 0]);
+    assert!(chased("3kncC2/5R3/9/9/9/9/9/9/9/5K3 w", "f8f9").contains(&"e9".to_owned()));
+}
+
+#[test]
+fn a_sides_eleventh_check_and_the_reply_do_not_advance_the_clock() {
+    let text = "4k4/9/9/9/9/9/9/9/9/R2K5 w - - 99 1 moves a0a9 e9e8 a9a8 e8e7 a8a7 e7e8 a7e7 e8f8 \
+        e7e8 f8f7 e8f8 f7e7 f8f7 e7e8 f7f8 e8e9 f8e8 e9f9 e8e9 f9f8 e9f9 f8e8";
+    assert_eq!(game(text).position.state().clock, 119);
+    assert_eq!(verdict(text), "*");
+    assert_eq!(verdict(&format!("{text} d0d1")), "1/2-1/2 move-limit");
+}
+
+#[test]
+fn mate_on_the_last_ply_beats_the_move_limit() {
+    assert_eq!(verdict("3k5/9/9/9/9/9/9/9/9/R3K4 w - - 119 1 moves a0d0"), "1-0 checkmate");
+}
+
+#[test]
+fn material_that_cannot_mate_is_a_draw() {
+    for (back_rank, is_drawn) in
+        [("2BAKAB2", true), ("C3K4", true), ("C2AK4", false), ("N3K4", false)]
+    {
+        let verdict = verdict(&format!("3k5/9/9/9/9/9/9/9/9/{back_rank} w"));
+        assert_eq!(verdict, if is_drawn { "1/2-1/2 insufficient-material" } else { "*" });
+    }
+}
