@@ -122,6 +122,10 @@ pub fn read_games(folder: &Path, mut each: impl FnMut(PlayedGame)) -> Result<u64
                 count += 1;
                 each(if game.number == 0 { PlayedGame { number: count, ..game } } else { game });
             }
+            // Taking a whole file for one torn line would lose every game in it.
+            Err(_) if json.contains(&b'\r') => {
+                return Err(damaged("its lines end with CR alone, and need LF".into()));
+            }
             Err(_) if !bytes.ends_with(b"\n") => break,
             Err(_) if json.is_empty() => {}
             Err(error) => {

@@ -72,7 +72,7 @@ fn draw_ratings(f: &mut Formatter, engines: &[Entry]) -> fmt::Result {
         label.extend((label.len() < name.len()).then_some('…'));
         text(f, [EDGES[0] - 10.0, y + 4.0], "end", &label)?;
         line(f, [across.at(rating.low), y], [across.at(rating.high), y], INK)?;
-        let (x, name) = (across.at(rating.elo), escape(name));
+        let (x, name) = (across.at(rating.value), escape(name));
         writeln!(
             f,
             r#"<circle cx="{x}" cy="{y}" r="4" fill="{INK}"><title>{name}: {rating}</title></circle>"#

@@ -55,6 +55,7 @@ pub struct TestEntry {
     pub llr: f64,
     pub threshold: f64,
     pub verdict: Option<Verdict>,
+    pub pairs_tested: u64,
     /// Pairs played and the ratio then, at even steps.
     #[serde(skip)]
     pub course: Vec<(u64, f64)>,
@@ -80,12 +81,14 @@ impl Report {
                 forfeits: competitor.forfeits.clone(),
                 mean_move_ms: millis(usage.time_us / usage.moves.max(1)),
                 longest_move_ms: millis(usage.longest_us),
-                nodes_per_second: (usage.search_us > 0)
+                // Engines report whole milliseconds, which say nothing about quicker searches.
+                nodes_per_second: (usage.search_us >= 1000 * usage.moves.max(1))
                     .then(|| (usage.nodes as f64 * 1e6 / usage.search_us as f64) as u64),
             }
         };
         let mut engines: Vec<_> = (0..competitors.len()).map(entry).collect();
-        engines.sort_by(|a, b| a.group.cmp(&b.group).then(b.rating.elo.total_cmp(&a.rating.elo)));
+        engines
+            .sort_by(|a, b| a.group.cmp(&b.group).then(b.rating.value.total_cmp(&a.rating.value)));
         let meetings = standings.meetings.iter().filter_map(|(&[a, b], &score)| {
             let [engine, opponent] = [a, b].map(|index| competitors[index].name.clone());
             Some(MeetingEntry { engine, opponent, score, difference: score.pairs.elo()? })
@@ -102,6 +105,7 @@ impl Report {
                     llr: test.llr,
                     threshold: Sprt::threshold(),
                     verdict: test.verdict,
+                    pairs_tested: test.pairs_tested,
                     course: test.course(),
                 }
             }),
@@ -180,14 +184,14 @@ impl Display for Report {
                 score.pairs.0
             )?;
         }
-        if let Some(TestEntry { sprt, llr, threshold, verdict, .. }) = self.sprt {
+        if let Some(TestEntry { sprt, llr, threshold, verdict, pairs_tested, .. }) = self.sprt {
             let Sprt { elo0, elo1, model } = sprt;
             let verdict = match verdict {
                 Some(Verdict::H0) => "H0 accepted",
                 Some(Verdict::H1) => "H1 accepted",
                 None => "undecided",
             };
-            let model = model.name();
+            let (model, verdict) = (model.name(), format!("{verdict} after {pairs_tested} pairs"));
             writeln!(
                 f,
                 "SPRT [{elo0}, {elo1}] {model}: LLR {llr:.2} (±{threshold:.2}), {verdict}"

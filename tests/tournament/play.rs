@@ -8,7 +8,8 @@ use crate::{GOMOKU, Workspace, XIANGQI, mocks};
 fn sanqi_plays_itself_at_every_game_and_rates_zero() {
     for game in ["renju", "xiangqi", "jiaqi --size 7"] {
         let workspace = Workspace::new();
-        let engines = "--engine ./sanqi --engine ./sanqi --hash 1 --nodes 50";
+        // Under Gomocup an engine keeps what deeper searches learn, and would vary the second game.
+        let engines = "--engine ./sanqi --engine ./sanqi --hash 1 --depth 1";
         let report = workspace.json(&format!("match --game {game} {engines} --games 2 --out out"));
         assert!(
             report["meetings"][0]["elo"] == 0.0 && report["engines"][0]["forfeits"] == json!({}),
@@ -73,6 +74,16 @@ fn xiangqi_engines_are_spoken_to_in_their_own_dialects() {
     ] {
         assert!(workspace.read(&format!("heard-{habit}")).contains(line), "{habit}: {line}");
     }
+}
+
+#[test]
+fn an_engine_with_a_shorter_move_limit_is_asked_again_with_less_history() {
+    let workspace = Workspace::new();
+    workspace.write("start.txt", &("h0g2 h9g7 g2h0 g7h9 ".repeat(10) + "a3a4 a6a5 i3i4 i6i5"));
+    let engines = "--engine './x tired' --engine './x fair'";
+    workspace.succeed(&format!("{XIANGQI} --depth 1 --games 1 --draw-after 45 {engines}"));
+    assert_eq!(workspace.column("reason"), ["game-length"]);
+    assert_eq!(workspace.read("heard-tired").matches("go depth").count(), 2);
 }
 
 #[test]

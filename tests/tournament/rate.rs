@@ -70,6 +70,7 @@ fn a_file_that_an_editor_has_saved_reads_the_same() {
 fn what_cannot_be_rated_is_named() {
     let workspace = three_engines();
     workspace.write("bad/games.jsonl", &(pairs("a", "b", &[[1, 1]]) + "{}\n"));
+    workspace.write("cr/games.jsonl", &pairs("a", "b", &[[1, 1]]).replace('\n', "\r"));
     workspace.write("empty/games.jsonl", "");
     let crowd: String = (0..500).map(|it| pairs("a", &it.to_string(), &[[1, 1]])).collect();
     workspace.write("crowd/games.jsonl", &crowd);
@@ -78,6 +79,7 @@ fn what_cannot_be_rated_is_named() {
     for (arguments, complaint) in [
         ("missing", "missing: No such file"),
         ("bad", "games.jsonl, line 3: not a game: missing field `first`"),
+        ("cr", "line 1: its lines end with CR alone"),
         ("empty", "no games to rate"),
         ("crowd", "more than the limit of 500 engines"),
         ("out out2", "it holds xiangqi"),

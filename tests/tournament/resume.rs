@@ -82,6 +82,7 @@ fn a_folder_is_continued_only_under_its_own_settings() {
 }
 
 #[test]
+#[ignore = "needs GNU parallel"]
 fn shards_under_gnu_parallel_play_the_same_games_as_one_run() {
     let workspace = Workspace::new();
     let engines = mocks(&["a", "b {}", "corner"]);

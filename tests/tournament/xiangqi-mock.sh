@@ -10,6 +10,7 @@ answer() {
         rubbish) echo 'bestmove banana' ;;
         mutter) echo 'let me see' ;;
         illegal) echo 'bestmove e0e5' ;;
+        tired) if [ "$plies" -gt 40 ]; then echo nobestmove; else echo "bestmove $1"; fi ;;
         none) echo 'bestmove (none)' ;;
         *) printf 'info depth 1 score cp 0 nodes 50 time 1\nbestmove %s\n' "$1" ;;
     esac

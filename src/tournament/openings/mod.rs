@@ -1,5 +1,6 @@
 //! The positions that a tournament's games start from.
 
+mod built_in;
 mod file;
 mod generate;
 
@@ -27,9 +28,7 @@ impl Openings {
 
     /// A balanced set for a match of `rounds` rounds.
     pub fn built_in(variant: Variant, rounds: usize) -> Result<Self, TournamentError> {
-        const MOST: usize = 500;
-        const QUICK: Recipe = Recipe { seed: 0, nodes: 1000, balance: 120 };
-        let positions = QUICK.generate(variant, rounds.min(MOST), |_| {})?;
+        let positions = built_in::positions(variant, rounds)?;
         if positions.is_empty() { Err(TournamentError::NoOpenings) } else { Ok(Self(positions)) }
     }
 

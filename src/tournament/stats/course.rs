@@ -10,6 +10,8 @@ pub struct RunningTest {
     pub llr: f64,
     /// The first bound that the ratio reached. Later pairs do not change it.
     pub verdict: Option<Verdict>,
+    /// The pairs that it took to reach the verdict, or all of them while there is none.
+    pub pairs_tested: u64,
     pairs: u64,
     /// The ratio after each multiple of `stride` pairs.
     samples: Vec<f64>,
@@ -18,13 +20,23 @@ pub struct RunningTest {
 
 impl RunningTest {
     pub fn new(sprt: Sprt) -> Self {
-        Self { sprt, llr: 0.0, verdict: None, pairs: 0, samples: vec![0.0], stride: 1 }
+        Self {
+            sprt,
+            llr: 0.0,
+            verdict: None,
+            pairs_tested: 0,
+            pairs: 0,
+            samples: vec![0.0],
+            stride: 1,
+        }
     }
 
     /// Takes in the counts, which have grown by one pair.
     pub fn update(&mut self, pairs: &Pairs) {
         (self.pairs, self.llr) = (pairs.count(), self.sprt.llr(pairs));
-        self.verdict = self.verdict.or(Sprt::verdict(self.llr));
+        if self.verdict.is_none() {
+            (self.verdict, self.pairs_tested) = (Sprt::verdict(self.llr), self.pairs);
+        }
         if self.pairs.is_multiple_of(self.stride) {
             self.samples.push(self.llr);
         }
@@ -53,6 +65,7 @@ mod tests {
         let mut test = RunningTest::new(sprt);
         (1..=2500).for_each(|count| test.update(&after(count)));
         assert!(test.verdict == Some(Verdict::H1) && test.llr < -Sprt::threshold());
+        assert!(Sprt::verdict(sprt.llr(&after(test.pairs_tested - 1))).is_none());
         let course = test.course();
         assert_eq!((course.len(), course[625].0), (626, 2500));
         assert!(course.iter().all(|&(count, llr)| (llr - sprt.llr(&after(count))).abs() < 1e-9));

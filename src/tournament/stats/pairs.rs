@@ -44,14 +44,15 @@ impl Pairs {
             let score = score.clamp(0.0, 1.0);
             ELO_PER_LOGIT * (score / (1.0 - score)).ln()
         });
-        Some(Elo { elo, low, high })
+        Some(Elo { value: elo, low, high })
     }
 }
 
 /// A rating or a difference of ratings, with its 95% interval. Any part may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Elo {
-    pub elo: f64,
+    #[serde(rename = "elo")]
+    pub value: f64,
     pub low: f64,
     pub high: f64,
 }
@@ -60,7 +61,7 @@ impl fmt::Display for Elo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Adding zero turns a negative zero into a positive one.
         let [elo, low, high] =
-            [self.elo, self.low, self.high].map(|value| (value * 10.0).round() / 10.0 + 0.0);
+            [self.value, self.low, self.high].map(|value| (value * 10.0).round() / 10.0 + 0.0);
         write!(f, "{elo:+.1} [{low:+.1}, {high:+.1}]")
     }
 }

@@ -53,7 +53,10 @@ pub fn rate(
             .sum();
         let elo = ELO_PER_LOGIT * (strengths[engine] - zero.map_or(0.0, |zero| strengths[zero]));
         let margin = ELO_PER_LOGIT * Z_95 * variance.sqrt();
-        Rating { elo: Elo { elo, low: elo - margin, high: elo + margin }, group: groups[engine] }
+        Rating {
+            elo: Elo { value: elo, low: elo - margin, high: elo + margin },
+            group: groups[engine],
+        }
     };
     (0..count).map(rating).collect()
 }
@@ -134,7 +137,7 @@ mod tests {
     fn two_engines_are_rated_as_their_match_rates_them() {
         let pairs = Pairs([500, 1000, 4000, 3000, 1500]);
         let (listed, direct) = (rate(2, &[(0, 1, pairs)], Some(1))[0].elo, pairs.elo().unwrap());
-        assert!((listed.elo - direct.elo).abs() < 0.01, "{listed} {direct}");
+        assert!((listed.value - direct.value).abs() < 0.01, "{listed} {direct}");
         assert!((listed.high - direct.high).abs() < 0.05, "{listed} {direct}");
         let even = rate(2, &[(0, 1, Pairs([0, 0, 100, 0, 0]))], Some(1))[0].elo;
         assert!((even.high - 12.6).abs() < 0.2, "{even}");
@@ -167,6 +170,6 @@ mod tests {
             rate(6, &[(0, 1, sweep), (1, 2, sweep), (4, 3, Pairs([0, 0, 9, 0, 0]))], None);
         assert_eq!(ratings.iter().map(|r| r.group).collect::<Vec<_>>(), [0, 0, 0, 3, 3, 5]);
         assert!(ratings.iter().all(|rating| rating.elo.high.is_finite()));
-        assert!(ratings[0].elo.elo > 1500.0 && ratings[1].elo.elo.abs() < 1e-6);
+        assert!(ratings[0].elo.value > 1500.0 && ratings[1].elo.value.abs() < 1e-6);
     }
 }

@@ -151,7 +151,9 @@ mod tests {
         ];
         for (model, elo0, elo1, counts, expected) in cases {
             let llr = Sprt::new(elo0, elo1, model).unwrap().llr(&Pairs(counts));
-            assert!((llr - expected).abs() < 0.01, "{counts:?}: {llr}");
+            // The values have two decimals, and fastchess itself allows them an error of 1%.
+            let tolerance = f64::max(0.01, 0.001 * expected);
+            assert!((llr - expected).abs() < tolerance, "{counts:?}: {llr}");
         }
     }
 
