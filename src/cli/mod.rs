@@ -60,7 +60,7 @@ enum Command {
     /// Convert game records between formats
     Convert(convert::Args),
     /// Play a tournament between engines
-    Match(tournament::Args),
+    Match(Box<tournament::Args>),
     /// Rate engines from match folders
     Rate(rate::Args),
     /// Generate balanced openings

@@ -183,12 +183,11 @@ impl<C: Steering> State<C> {
         let Some(watch) = self.watch.as_mut().filter(|watch| !watch.signals.is_stopped()) else {
             return;
         };
-        let stop = match watch.course {
-            Course::Background => self.closed || !self.queue.is_empty(),
-            _ => {
-                let no_more_input = self.closed || self.queue.len() >= CAPACITY;
-                heed(watch, &mut self.queue) || no_more_input && !watch.ends_by_itself()
-            }
+        let stop = if watch.course == Course::Background {
+            self.closed || !self.queue.is_empty()
+        } else {
+            let no_more_input = self.closed || self.queue.len() >= CAPACITY;
+            heed(watch, &mut self.queue) || no_more_input && !watch.ends_by_itself()
         };
         if stop {
             watch.signals.stop();

@@ -81,12 +81,16 @@ fn a_saved_game_is_listed_and_resumes_after_a_restart() {
     let (mut ann, mut bo) = (hall.guest(), hall.guest());
     let (room, mut sockets) = seat(&mut ann, &bo, json!({ "game": "standard", "size": 9 }));
     play(&mut sockets, 0, "e5 d4");
-    sockets.iter_mut().for_each(|socket| socket.propose("save"));
+    for socket in &mut sockets {
+        socket.propose("save");
+    }
     sockets[0].until_status("saved");
     let _hall = hall.crash([&mut ann, &mut bo]);
     assert_eq!(bo.get("/api/saved")[0]["id"].as_i64(), room);
     let mut sockets = [&ann, &bo].map(|client| client.enter(room).unwrap());
-    sockets.iter_mut().for_each(|socket| socket.propose("resume"));
+    for socket in &mut sockets {
+        socket.propose("resume");
+    }
     sockets[0].until_status("playing");
     assert_eq!(play(&mut sockets, 2, "c3")["moves"], json!(["e5", "d4", "c3"]));
 }

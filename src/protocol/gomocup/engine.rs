@@ -326,7 +326,7 @@ impl Engine<'_> {
         match self.decide(rule, &stones, since)? {
             Some(Decision::TakeBlack) => send(Reply::Swap),
             Some(Decision::Place(new)) => {
-                send(Reply::Points(new.into_iter().map(Xy::from).collect()))
+                send(Reply::Points(new.into_iter().map(Xy::from).collect()));
             }
             // The engine takes White by moving.
             Some(Decision::TakeWhite) | None => {}

@@ -52,6 +52,7 @@ pub struct Go {
     pub opponent: SideClock,
     /// UCI's clocks, in milliseconds. White is the side that starts the game.
     pub by_side: BySide<SideClock>,
+    #[expect(clippy::struct_field_names, reason = "the protocol calls it movestogo")]
     pub moves_to_go: Option<u64>,
     pub search_moves: Vec<String>,
 }

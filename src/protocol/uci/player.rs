@@ -117,7 +117,9 @@ impl<G: Searchable> Player for GamePlayer<G> {
         let table = self.searcher.table();
         let watch = |course| {
             Watch::new(course).answering(move |received: &Received| {
-                received.iter().for_each(|command| answer_question(command, dialect, &table));
+                if let Ok(command) = received {
+                    answer_question(command, dialect, &table);
+                }
             })
         };
         if let (Some(depth), Some(game)) = (go.perft, &self.position) {

@@ -59,7 +59,7 @@ pub fn announce<G: Game>(
     let Some(line) = analysis.lines.first() else { return dialect.send(&Reply::NoBestMove) };
     if dialect == Dialect::Ucci {
         let (millis, nodes) = (Some(analysis.elapsed.as_millis() as u64), Some(analysis.nodes));
-        dialect.send(&Reply::Info(Progress { millis, nodes, ..Progress::default() }));
+        dialect.send(&Reply::Info(Progress { nodes, millis, ..Progress::default() }));
     }
     let next = after(game, &line.moves[..1]);
     let ponder = line.moves.get(1).filter(|_| next.outcome().is_none());

@@ -37,7 +37,7 @@ pub async fn hall(session: Result<Session, Refusal>) -> Result<Json<Value>, Refu
         })
     });
     Ok(Json(
-        json!({ "user": user, "games": Value::from_iter(games), "levels": Level::FULL.number() }),
+        json!({ "user": user, "games": games.collect::<Value>(), "levels": Level::FULL.number() }),
     ))
 }
 
