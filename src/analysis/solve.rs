@@ -183,6 +183,7 @@ impl<G: Searchable + Solvable> Solving<'_, G> {
             depth: allowance.plies,
             nodes: allowance.nodes,
             move_time: allowance.deadline.map(time_left),
+            wants_score: true,
             ..Limits::default()
         };
         match self.best_line(self.game, &limits, Score::is_forced) {

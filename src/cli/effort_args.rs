@@ -56,7 +56,8 @@ impl EffortArgs {
 
     pub fn limits<M>(self) -> Limits<M> {
         let move_time = self.movetime.map(Duration::from_millis);
-        Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() }
+        let (depth, nodes) = (self.depth, self.nodes);
+        Limits { depth, nodes, move_time, wants_score: true, ..Limits::default() }
     }
 
     pub fn batch(self) -> Batch {

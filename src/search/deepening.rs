@@ -110,7 +110,9 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             && limits.mate.is_none();
         match control.budget {
             Some(budget) => {
-                let only_move = self.moves.len() == 1 && self.depth_done >= FIRST_ASPIRATION_DEPTH;
+                let only_move = self.moves.len() == 1
+                    && self.depth_done >= FIRST_ASPIRATION_DEPTH
+                    && !limits.wants_score;
                 proven || only_move || !budget.allows_iteration(elapsed, confidence)
             }
             None => proven && limits.nodes.or(limits.soft_nodes).is_some(),

@@ -21,6 +21,8 @@ pub struct Limits<M> {
     /// A win in this many moves ends the search.
     pub(crate) mate: Option<u32>,
     pub(crate) lines: usize,
+    /// Whether the score matters as well as the move, so that an only move gets its time too.
+    pub(crate) wants_score: bool,
     /// The only root moves to search, unless it is empty.
     pub(crate) only: Vec<M>,
     /// Root moves not to search. A list of all the moves is ignored.
@@ -42,6 +44,7 @@ impl<M> Default for Limits<M> {
             started: None,
             mate: None,
             lines: 1,
+            wants_score: false,
             only: Vec::new(),
             banned: Vec::new(),
             level: Level::FULL,
@@ -63,7 +66,7 @@ impl<M> Limits<M> {
         Self { nodes: Some(nodes), ..self }
     }
 
-    /// Stops after this long.
+    /// Stops after this long, or sooner if there is only one move to consider.
     #[must_use]
     pub fn move_time(self, time: Duration) -> Self {
         Self { move_time: Some(time), ..self }

@@ -25,6 +25,13 @@ fn the_output_is_the_same_for_any_number_of_jobs() {
 }
 
 #[test]
+fn an_only_move_is_searched_as_deeply_under_a_time_limit() {
+    let arguments = "analyze --game freestyle --depth 7 --movetime 600000 --json";
+    let rows = json_lines(&sanqi(arguments, &[], "h8g8i8a1j8a15k8\n").success());
+    assert_eq!((&rows[0]["bestmove"], &rows[0]["depth"]), (&json!("l8"), &json!(7)));
+}
+
+#[test]
 fn a_bad_line_gets_a_row_and_the_rest_go_on() {
     let list = "\u{feff}# openings\r\nh8\r\n\r\nh8h8\r\nH8I9\r\n";
     let run = sanqi("analyze --game freestyle --depth 1 --json -", &[], list).code(1);

@@ -86,6 +86,7 @@ impl<G: Searchable> Searcher<G> {
         game: &G,
         limits: &Limits<G::Move>,
     ) -> Option<Judgement<G::Move>> {
+        let limits = &Limits { wants_score: true, ..limits.clone() };
         let mut before = game.clone();
         let played = before.undo()?;
         let analysis = self.search(&before, limits);
