@@ -90,5 +90,6 @@ fn samples<M: Model>(
     let mut samples = Vec::with_capacity(game.plies.len());
     game.replay(hindsight, |position, label| samples.extend(model.sample(position, label)))
         .ok_or(Fault::IllegalMove(game.number))?;
+    M::compact(&mut samples);
     Ok(samples)
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::model::{Loss, Model, Verdict, value_loss};
 use super::played::Label;
-use super::tensor::{Gradient, Matrix, Tensor};
+use super::tensor::{Gradient, Matrix, Tensor, dequantise, quantise};
 use crate::jiaqi::{Jiaqi, Move, Net, STAGES, Term, Terms, WEIGHT_UNIT};
 use crate::search::{NetError, Score};
 
@@ -39,13 +39,11 @@ impl Model for JiaqiModel {
     }
 
     fn import(file: &[u8]) -> Result<(Self, Vec<Matrix>), NetError> {
-        let mut weights = Net::weights_in(file)?.into_iter();
-        let matrix = |tensor| Matrix::dequantised(&tensor, &mut weights, WEIGHT_SCALE);
-        Ok((Self, Self.tensors().into_iter().map(matrix).collect()))
+        Ok((Self, dequantise(&Self.tensors(), &[WEIGHT_SCALE], Net::weights_in(file)?)))
     }
 
     fn export(&self, weights: &[Matrix]) -> Vec<u8> {
-        Net::FORMAT.encode(&weights[0].quantised(WEIGHT_SCALE).collect::<Vec<_>>())
+        Net::FORMAT.encode(&quantise(weights, &[WEIGHT_SCALE]))
     }
 
     fn tensors(&self) -> Vec<Tensor> {

@@ -63,24 +63,6 @@ impl Matrix {
         Self { lines, rows, width }
     }
 
-    /// Takes the tensor's weights from the front of a net file's, which are in units of 1/`scale`.
-    pub fn dequantised(
-        tensor: &Tensor,
-        weights: &mut impl Iterator<Item = i16>,
-        scale: f32,
-    ) -> Self {
-        let mut matrix = Self::zeros(tensor.rows, tensor.width);
-        for (value, weight) in matrix.values_mut().iter_mut().zip(weights) {
-            *value = f32::from(weight) / scale;
-        }
-        matrix
-    }
-
-    /// The weights in units of 1/`scale`.
-    pub fn quantised(&self, scale: f32) -> impl Iterator<Item = i16> {
-        self.values().iter().map(move |value| (value * scale).round() as i16)
-    }
-
     /// All rows, end to end.
     #[inline(always)]
     pub fn values(&self) -> &[f32] {
@@ -115,6 +97,27 @@ impl Matrix {
         let width = self.width;
         &mut self.values_mut()[index * width..][..width]
     }
+}
+
+/// The matrices whose weights a net file lists, each in units of 1 over its scale.
+pub fn dequantise(tensors: &[Tensor], scales: &[f32], weights: Vec<i16>) -> Vec<Matrix> {
+    let mut weights = weights.into_iter();
+    let take = |(tensor, scale): (&Tensor, &f32)| {
+        let mut matrix = Matrix::zeros(tensor.rows, tensor.width);
+        for (value, weight) in matrix.values_mut().iter_mut().zip(&mut weights) {
+            *value = f32::from(weight) / scale;
+        }
+        matrix
+    };
+    tensors.iter().zip(scales).map(take).collect()
+}
+
+/// The inverse of [`dequantise`], rounded to nearest.
+pub fn quantise(matrices: &[Matrix], scales: &[f32]) -> Vec<i16> {
+    let scaled = matrices.iter().zip(scales);
+    scaled
+        .flat_map(|(m, scale)| m.values().iter().map(move |v| (v * scale).round() as i16))
+        .collect()
 }
 
 /// The slope of the loss along each weight of a table, summed over some samples.

@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 
 use super::model::{Loss, Model, Verdict, value_loss};
 use super::played::Label;
-use super::tensor::{Gradient, Matrix, Tensor};
+use super::tensor::{Gradient, Matrix, Tensor, dequantise, quantise};
 use crate::game::{Game, Side};
 use crate::search::{NetError, Score};
 use crate::xiangqi::activity::{self, Gauge};
@@ -194,16 +194,12 @@ impl Model for XiangqiModel {
         let weights = FORMAT.decode(file)?;
         let model =
             Self::of_width(net::width(weights.len()).ok_or(NetError::Layout(FORMAT.layout))?);
-        let mut weights = weights.into_iter();
-        let take = |(tensor, scale)| Matrix::dequantised(tensor, &mut weights, scale);
-        let matrices = model.tensors().iter().zip(SCALES).map(take).collect();
+        let matrices = dequantise(&model.tensors(), &SCALES, weights);
         Ok((model, matrices))
     }
 
     fn export(&self, weights: &[Matrix]) -> Vec<u8> {
-        let quantised =
-            weights.iter().zip(SCALES).flat_map(|(matrix, scale)| matrix.quantised(scale));
-        FORMAT.encode(&quantised.collect::<Vec<_>>())
+        FORMAT.encode(&quantise(weights, &SCALES))
     }
 
     fn tensors(&self) -> Vec<Tensor> {

@@ -1,5 +1,7 @@
 //! A gomoku position as a training sample, and the shapes that it shows to the net.
 
+use std::sync::Arc;
+
 use super::super::played::Label;
 use crate::game::{Game, Side};
 use crate::gomoku::board::bits;
@@ -12,10 +14,13 @@ use crate::gomoku::{Gomoku, Point, net};
 const MARGIN: usize = SHAPE_REACH * (STRIDE + 1);
 
 pub struct Sample {
-    /// The mover's stones, the other side's, and the moves to choose from if they are restricted.
-    points: Box<[Point]>,
-    movers: u16,
+    /// The moves of the game, and then lists of choices. Behind a thin pointer, to save room.
+    points: Arc<Box<[Point]>>,
+    /// How many of the moves have been played.
     stones: u16,
+    /// Where the moves to choose from are listed, and how many there are if they are restricted.
+    first_choice: u32,
+    choices: u16,
     size: u8,
     pub role: u8,
     /// A lost position has none, since its best move only drags the game out.
@@ -24,28 +29,50 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The sample, unless the search would never ask the net about this position.
+    /// The sample, unless the search would never ask the net about this position. The game must
+    /// have begun on the empty board.
     pub fn new(game: &Gomoku, label: &Label<Point>) -> Option<Self> {
-        let (board, mover) = (game.board(), game.side_to_move());
+        let (board, moves) = (game.board(), game.history());
         if !board.needs_judgement() {
             return None;
         }
-        let stones_of =
-            |side| game.stones().filter(move |stone| stone.1 == side).map(|stone| stone.0);
-        let mut points: Vec<_> = stones_of(mover).chain(stones_of(!mover)).collect();
         let mut choices = Points::new();
-        if board.list_choices(&Vicinity::default(), &mut choices) {
-            points.extend(choices);
+        if !board.list_choices(&Vicinity::default(), &mut choices) {
+            choices.clear();
         }
         Some(Self {
-            points: points.into(),
-            movers: stones_of(mover).count() as u16,
-            stones: board.stone_count() as u16,
+            points: Arc::new([moves, &choices].concat().into()),
+            stones: moves.len() as u16,
+            first_choice: moves.len() as u32,
+            choices: choices.len() as u16,
             size: board.size(),
-            role: net::role(game.rule(), mover) as u8,
+            role: net::role(game.rule(), game.side_to_move()) as u8,
             best: Some(label.best).filter(|_| !label.score.is_loss()),
             target: label.target,
         })
+    }
+
+    /// Gives the samples of one game, in the order of play, a single list of points.
+    pub fn share_points(samples: &mut [Self]) {
+        let Some(last) = samples.last() else { return };
+        let mut points = last.stones().to_vec();
+        for sample in samples.iter_mut() {
+            let first_choice = points.len() as u32;
+            points.extend(sample.restricted_choices());
+            sample.first_choice = first_choice;
+        }
+        let points = Arc::new(points.into_boxed_slice());
+        for sample in samples {
+            sample.points = Arc::clone(&points);
+        }
+    }
+
+    fn stones(&self) -> &[Point] {
+        &self.points[..self.stones.into()]
+    }
+
+    fn restricted_choices(&self) -> &[Point] {
+        &self.points[self.first_choice as usize..][..self.choices.into()]
     }
 }
 
@@ -101,14 +128,15 @@ impl Extractor {
 
     #[inline(always)]
     pub fn extract(&self, sample: &Sample, features: &mut Features) {
-        let (stones, restricted) = sample.points.split_at(sample.stones.into());
+        let (stones, restricted) = (sample.stones(), sample.restricted_choices());
         let size = usize::from(sample.size);
         let board = MARGIN..MARGIN + size * STRIDE;
         let keys = &mut features.keys;
         keys[board.clone()].copy_from_slice(&self.empty_keys[size][board]);
         let (mut vicinity, mut taken) = (Vicinity::default(), [0_u32; STRIDE]);
         for (number, &stone) in stones.iter().enumerate() {
-            let side = if number < sample.movers.into() { Side::First } else { Side::Second };
+            // The mover counts as the first side.
+            let side = Side::BOTH[(stones.len() - number) % 2];
             add_stone(keys, stone, side);
             vicinity.add(stone);
             taken[usize::from(stone.y())] |= 1 << stone.x();

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use super::model::{Loss, Model, Verdict, value_loss};
 use super::played::Label;
-use super::tensor::{Gradient, Matrix, Tensor};
+use super::tensor::{Gradient, Matrix, Tensor, dequantise, quantise};
 use crate::game::{BySide, Side};
 use crate::gomoku::net::shapes::{self, Prospect};
 use crate::gomoku::net::{
@@ -75,16 +75,13 @@ impl Model for GomokuModel {
         if weights.len() != WEIGHTS {
             return Err(NetError::Layout(FORMAT.layout));
         }
-        let (model, mut weights) = (Self { extractor: Extractor::new() }, weights.into_iter());
-        let take = |(tensor, scale)| Matrix::dequantised(tensor, &mut weights, scale);
-        let matrices = model.tensors().iter().zip(SCALES).map(take).collect();
+        let model = Self { extractor: Extractor::new() };
+        let matrices = dequantise(&model.tensors(), &SCALES, weights);
         Ok((model, matrices))
     }
 
     fn export(&self, weights: &[Matrix]) -> Vec<u8> {
-        let quantised =
-            weights.iter().zip(SCALES).flat_map(|(matrix, scale)| matrix.quantised(scale));
-        FORMAT.encode(&quantised.collect::<Vec<_>>())
+        FORMAT.encode(&quantise(weights, &SCALES))
     }
 
     fn tensors(&self) -> Vec<Tensor> {
@@ -137,6 +134,10 @@ impl Model for GomokuModel {
 
     fn sample(&self, game: &Gomoku, label: &Label<Point>) -> Option<Sample> {
         Sample::new(game, label)
+    }
+
+    fn compact(samples: &mut [Sample]) {
+        Sample::share_points(samples);
     }
 
     /// The net gives all reflections of a position the same value, so none is drawn.
@@ -415,6 +416,33 @@ mod tests {
                 assert!(error.abs() < 0.1, "{point} is off by {error} in {game:?}");
             });
         }
+    }
+
+    #[test]
+    fn samples_are_small_and_show_the_same_once_they_share_their_points() {
+        let (mut rng, model) = (Rng::with_seed(4), GomokuModel::new(None).unwrap());
+        let shown = |sample: &Sample| {
+            let mut features = Features::new();
+            model.extractor.extract(sample, &mut features);
+            (features.points, features.choices, features.best)
+        };
+        let mut restricted = 0;
+        for _ in 0..20 {
+            let mut game = Gomoku::start(Rule::ALL[0].variant(9).unwrap());
+            let mut samples = Vec::new();
+            while game.outcome().is_none() {
+                let best = rng.choice(game.legal_moves()).unwrap();
+                let label = Label { best, score: Score::DRAW, target: 0.5 };
+                samples.extend(Sample::new(&game, &label));
+                game.play(best).unwrap();
+            }
+            let before: Vec<_> = samples.iter().map(shown).collect();
+            restricted += before.iter().skip(2).filter(|shown| shown.1.len() < 8).count();
+            GomokuModel::compact(&mut samples);
+            assert_eq!(samples.iter().map(shown).collect::<Vec<_>>(), before);
+        }
+        assert!(restricted > 5, "only {restricted} positions had a three to answer");
+        assert!(size_of::<Sample>() <= 24);
     }
 
     #[test]
