@@ -26,7 +26,7 @@ pub fn position(
     }
     let with_turn = |side| Xiangqi::from_pieces(&placement, side);
     match first_origin.and_then(|square| placement[square.index()]) {
-        Some(mover) => with_turn(mover.side),
+        Some(mover) => with_turn(mover.side()),
         None => with_turn(Side::First).or_else(|error| with_turn(Side::Second).or(Err(error))),
     }
 }

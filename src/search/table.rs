@@ -95,8 +95,12 @@ impl Packed {
             score: Score(i32::from((self.0 >> 16) as i16)).delayed(ply as i32),
             eval: Score(i32::from((self.0 >> 32) as i16)),
             depth: self.depth(),
-            bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact]
-                [(self.0 >> 56 & 3) as usize],
+            bound: match self.0 >> 56 & 3 {
+                0 => Bound::None,
+                1 => Bound::Upper,
+                2 => Bound::Lower,
+                _ => Bound::Exact,
+            },
             was_pv: self.0 >> 58 & 1 != 0,
         }
     }
@@ -159,10 +163,11 @@ impl Table {
     /// What is known about the position with this key, met `ply` plies from the root.
     #[inline]
     pub fn probe<M: Move>(&self, key: u64, ply: usize) -> Option<Entry<M>> {
-        self.bucket(key).iter().find_map(|[check, data]| {
+        let found = self.bucket(key).iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
-            (check.load(Relaxed) ^ data == key && data != 0).then(|| Packed(data).unpack(ply))
-        })
+            (check.load(Relaxed) ^ data == key).then_some(data)
+        });
+        found.filter(|&data| data != 0).map(|data| Packed(data).unpack(ply))
     }
 
     #[inline]

@@ -55,6 +55,9 @@ pub trait Simd: Copy {
     fn dot(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums;
     fn total(self, sums: Self::Sums) -> i32;
 
+    /// The greatest number below `ceiling`. It is 0 if there is none. `ceiling` must be above 0.
+    fn greatest_below(self, numbers: &[[u32; 8]], ceiling: u32) -> u32;
+
     #[inline(always)]
     fn zero_sums(self) -> Self::Sums {
         self.load_sums(&[0; LANES / 2])
@@ -112,6 +115,18 @@ impl InstructionSet {
     }
 }
 
+/// Compiles an expression as a function of its own, for a caller that already holds a [`Simd`].
+macro_rules! kernel {
+    ($simd:ident, $kernel:expr) => {
+        $crate::simd::Simd::enable(
+            $simd,
+            #[inline(always)]
+            move || $kernel,
+        )
+    };
+}
+pub(crate) use kernel;
+
 /// Runs a kernel on an [`InstructionSet`]: `dispatch!(set, simd => kernel(simd, input))`.
 macro_rules! dispatch {
     ($set:expr, $simd:ident => $kernel:expr) => {
@@ -148,6 +163,25 @@ mod tests {
         ];
         let sums = simd.dot(simd.load_sums(&std::array::from_fn(|i| i32::from(a.0[i]))), x, y);
         (words.map(|words| simd.store(words)), simd.store_sums(sums), simd.total(sums))
+    }
+
+    #[test]
+    fn the_greatest_below_the_last_runs_through_any_numbers_in_order() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for groups in 0..20 {
+            let numbers: Vec<[u32; 8]> =
+                (0..groups).map(|_| [0; 8].map(|_| rng.u32(..u32::MAX) >> rng.u32(..32))).collect();
+            let mut sorted = [numbers.as_flattened(), &[0]].concat();
+            sorted.sort_unstable();
+            sorted.dedup();
+            for set in InstructionSet::available() {
+                let mut ceiling = u32::MAX;
+                for &number in sorted.iter().rev() {
+                    ceiling = dispatch!(set, simd => simd.greatest_below(&numbers, ceiling));
+                    assert_eq!(ceiling, number, "{}", set.name());
+                }
+            }
+        }
     }
 
     #[test]

@@ -32,7 +32,7 @@ impl Simd for Scalar {
         mul_scaled: |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn enable<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()
     }
@@ -76,5 +76,10 @@ impl Simd for Scalar {
     #[inline(always)]
     fn total(self, sums: Self::Sums) -> i32 {
         sums.into_iter().fold(0, i32::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn greatest_below(self, numbers: &[[u32; 8]], ceiling: u32) -> u32 {
+        numbers.as_flattened().iter().map(|&n| if n < ceiling { n } else { 0 }).max().unwrap_or(0)
     }
 }

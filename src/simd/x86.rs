@@ -1,12 +1,13 @@
 //! AVX2 and AVX-512.
 
 use std::arch::x86_64::{
-    __m256i, __m512i, _mm_add_epi32, _mm_cvtsi128_si32, _mm_shuffle_epi32, _mm256_add_epi16,
-    _mm256_add_epi32, _mm256_castsi256_si128, _mm256_extracti128_si256, _mm256_madd_epi16,
-    _mm256_max_epi16, _mm256_min_epi16, _mm256_mulhrs_epi16, _mm256_mullo_epi16, _mm256_set1_epi16,
-    _mm256_set1_epi32, _mm256_sub_epi16, _mm512_add_epi16, _mm512_add_epi32, _mm512_madd_epi16,
-    _mm512_max_epi16, _mm512_min_epi16, _mm512_mulhrs_epi16, _mm512_mullo_epi16,
-    _mm512_reduce_add_epi32, _mm512_set1_epi16, _mm512_set1_epi32, _mm512_sub_epi16,
+    __m256i, __m512i, _mm_add_epi32, _mm_cvtsi128_si32, _mm_max_epu32, _mm_shuffle_epi32,
+    _mm256_add_epi16, _mm256_add_epi32, _mm256_castsi256_si128, _mm256_extracti128_si256,
+    _mm256_madd_epi16, _mm256_max_epi16, _mm256_max_epu32, _mm256_min_epi16, _mm256_mulhrs_epi16,
+    _mm256_mullo_epi16, _mm256_set1_epi16, _mm256_set1_epi32, _mm256_sub_epi16, _mm512_add_epi16,
+    _mm512_add_epi32, _mm512_madd_epi16, _mm512_max_epi16, _mm512_min_epi16, _mm512_mulhrs_epi16,
+    _mm512_mullo_epi16, _mm512_reduce_add_epi32, _mm512_set1_epi16, _mm512_set1_epi32,
+    _mm512_sub_epi16,
 };
 
 use bytemuck::cast;
@@ -25,6 +26,7 @@ macro_rules! instruction_set {
             }
 
             $(#[target_feature(enable = $feature)])+
+            #[inline(never)]
             fn call<R>(kernel: impl FnOnce() -> R) -> R {
                 kernel()
             }
@@ -73,6 +75,22 @@ macro_rules! common_methods {
         #[inline(always)]
         fn store_sums(self, sums: Self::Sums) -> [i32; LANES / 2] {
             cast(sums)
+        }
+
+        intrinsic_methods! {
+            fn greatest_below(numbers: &[[u32; 8]], ceiling: u32) -> u32 {
+                // Taking the ceiling off wraps the numbers below it round to the top.
+                let shift = _mm256_set1_epi32(ceiling.wrapping_neg() as i32);
+                let mut most = shift;
+                for &group in numbers {
+                    most = _mm256_max_epu32(most, _mm256_add_epi32(cast(group), shift));
+                }
+                let upper = _mm256_extracti128_si256::<1>(most);
+                let four = _mm_max_epu32(_mm256_castsi256_si128(most), upper);
+                let two = _mm_max_epu32(four, _mm_shuffle_epi32::<0b1110>(four));
+                let one = _mm_cvtsi128_si32(_mm_max_epu32(two, _mm_shuffle_epi32::<0b01>(two)));
+                (one as u32).wrapping_add(ceiling)
+            }
         }
     };
 }

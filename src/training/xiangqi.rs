@@ -5,6 +5,7 @@
 
 use std::array::from_fn;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
@@ -246,8 +247,9 @@ impl Model for XiangqiModel {
         let mover = game.side_to_move();
         let mut squares = [[CAPTURED; SLOTS.len()]; 2];
         for (square, piece) in game.pieces() {
-            let mut slots = squares[usize::from(piece.side != mover)].iter_mut().zip(SLOTS);
-            let (slot, _) = slots.find(|(slot, kind)| *kind == piece.kind && **slot == CAPTURED)?;
+            let mut slots = squares[usize::from(piece.side() != mover)].iter_mut().zip(SLOTS);
+            let (slot, _) =
+                slots.find(|(slot, kind)| *kind == piece.kind() && **slot == CAPTURED)?;
             *slot = square.seen_by(mover).index() as u8;
         }
         Some(Sample { squares, target: (label.target * f32::from(u16::MAX)).round() as u16 })
@@ -274,16 +276,9 @@ impl Model for XiangqiModel {
     }
 
     fn quantised(net: Net) -> impl FnMut(&Xiangqi) -> i32 {
+        let net = Arc::new(net);
         move |game| net.evaluate(game)
     }
-}
-
-/// Every piece on every square that it can reach, Red's first.
-fn placements() -> impl Iterator<Item = (Piece, Square)> {
-    let pieces =
-        Side::BOTH.into_iter().flat_map(|side| Kind::ALL.map(|kind| Piece::new(side, kind)));
-    let everywhere = pieces.flat_map(|piece| Square::all().map(move |square| (piece, square)));
-    everywhere.filter(|(piece, square)| piece.can_stand_on(*square))
 }
 
 /// An input's entry among the values is its number in its owner's view.
@@ -298,7 +293,7 @@ fn value_and_sign([reds, blacks]: Inputs) -> (usize, f32) {
 /// patches. Readings are grouped by gauge, and with their neighbours on its scale.
 fn kinships(count: usize) -> Vec<Vec<usize>> {
     let mut keys = vec![Default::default(); INPUTS];
-    for (piece, square) in placements() {
+    for (piece, square) in net::placements() {
         let (rank, wing) = (usize::from(square.rank()), usize::from(square.file().abs_diff(4)));
         let patch = |shift: usize| 5 * ((rank + shift) >> 1) + ((wing + shift) >> 1);
         let groups = [0, rank, rank * 5 + wing, patch(0), patch(1)];
@@ -380,7 +375,7 @@ mod tests {
             let (model, weights) = XiangqiModel::import(&file).unwrap();
             assert_eq!(model.export(&weights), file);
 
-            let (net, mut scratch) = (Net::load(&file).unwrap(), model.scratch());
+            let (net, mut scratch) = (Arc::new(Net::load(&file).unwrap()), model.scratch());
             for (game, sample) in random_samples(&model, &mut rng) {
                 let mirrored = game.history().iter().map(|mv| mv.mirrored());
                 let mut reflection = Xiangqi::default();

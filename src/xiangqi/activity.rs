@@ -3,9 +3,7 @@
 //! A net could infer these from the pieces' points, but only from far more games than a CPU plays.
 //! None of them changes when left and right are exchanged.
 
-use arrayvec::ArrayVec;
-
-use super::attacks::{self, Lines};
+use super::attacks;
 use super::bitboard::Bitboard;
 use super::board::Board;
 use super::{Kind, Square};
@@ -55,7 +53,6 @@ macro_rules! reading {
 
 /// The points that one side attacks.
 struct Control {
-    side: Side,
     /// By its pawns, advisors and elephants.
     minor: Bitboard,
     horses: Bitboard,
@@ -63,110 +60,117 @@ struct Control {
     cannons: Bitboard,
     all: Bitboard,
     /// Where each horse, chariot and cannon could go.
-    reach: [ArrayVec<Bitboard, 2>; 3],
+    reach: [[Bitboard; 2]; 3],
+}
+
+/// Runs a block for each of a side's pieces of one kind, compiled into the caller.
+macro_rules! for_pair {
+    ($board:ident, $side:ident, $kind:expr, |$number:pat_param, $square:pat_param| $body:expr) => {
+        $board.for_pair(
+            $side,
+            $kind,
+            #[inline(always)]
+            |$number, $square| $body,
+        )
+    };
 }
 
 impl Control {
     #[inline(always)]
     fn new(board: &Board, side: Side) -> Self {
-        let occupied = board.occupied();
         let mut minor = attacks::pawns(side, board.pieces(side, Kind::Pawn));
-        for square in board.pieces(side, Kind::Advisor) {
-            minor |= attacks::advisor(square);
-        }
-        for square in board.pieces(side, Kind::Elephant) {
-            minor |= attacks::elephant(square, occupied);
-        }
-        let [mut horses, mut chariots, mut cannons] = [Bitboard::EMPTY; 3];
-        let mut reach = [const { ArrayVec::new_const() }; 3];
-        for square in board.pieces(side, Kind::Horse) {
-            let attacked = attacks::horse(square, occupied);
-            horses |= attacked;
-            reach[0].push(attacked);
-        }
-        for square in board.pieces(side, Kind::Chariot) {
-            let attacked = Lines::new(square, occupied).direct();
-            chariots |= attacked;
-            reach[1].push(attacked);
-        }
-        for square in board.pieces(side, Kind::Cannon) {
-            let lines = Lines::new(square, occupied);
-            cannons |= lines.screened();
-            reach[2].push(lines.direct() & !occupied);
-        }
+        for_pair!(board, side, Kind::Advisor, |_, at| minor |= attacks::advisor(at));
+        for_pair!(board, side, Kind::Elephant, |_, at| minor |= board.view(at).elephant());
+        let (mut reach, mut cannons) = ([[Bitboard::EMPTY; 2]; 3], Bitboard::EMPTY);
+        for_pair!(board, side, Kind::Horse, |n, at| reach[0][n] = board.view(at).horse());
+        for_pair!(board, side, Kind::Chariot, |n, at| reach[1][n] = board.view(at).direct());
+        for_pair!(board, side, Kind::Cannon, |n, at| {
+            cannons |= board.view(at).screened();
+            reach[2][n] = board.view(at).direct();
+        });
+        let (horses, chariots) = (reach[0][0] | reach[0][1], reach[1][0] | reach[1][1]);
         let all = minor | horses | chariots | cannons | attacks::king(board.king(side));
-        Self { side, minor, horses, chariots, cannons, all, reach }
+        Self { minor, horses, chariots, cannons, all, reach }
     }
 }
 
 /// Calls `visit` with the number of each reading and the side that it is about.
 #[inline(always)]
 pub fn for_each_reading(board: &Board, mut visit: impl FnMut(Side, usize)) {
-    let controls = [Control::new(board, Side::First), Control::new(board, Side::Second)];
-    for side in Side::BOTH {
-        let (own, other) = (&controls[side.index()], &controls[(!side).index()]);
-        let mut visit = |reading| visit(side, reading);
-        freedom(board, own, other, &mut visit);
-        dangers(board, own, other, &mut visit);
-        aims(board, side, &mut visit);
-    }
+    let (red, black) = (Control::new(board, Side::First), Control::new(board, Side::Second));
+    freedom(board, Side::First, &red, &black, &mut visit);
+    freedom(board, Side::Second, &black, &red, &mut visit);
+    dangers(board, &red, &black, &mut visit);
+    aims(board, Side::First, &mut visit);
+    aims(board, Side::Second, &mut visit);
 }
 
 #[inline(always)]
-fn freedom(board: &Board, own: &Control, other: &Control, visit: &mut impl FnMut(usize)) {
-    let (side, occupied) = (own.side, board.occupied());
+fn freedom(
+    board: &Board,
+    side: Side,
+    own: &Control,
+    other: &Control,
+    visit: &mut impl FnMut(Side, usize),
+) {
     let free = !(board.side(side) | other.all);
     let backed = |others: Bitboard| free | (own.minor | others) & !(board.side(side) | other.minor);
-    let safe = [backed(own.chariots | own.cannons), free, backed(own.chariots | own.horses)];
-    let firsts = [reading!(HorseMoves, 0), reading!(ChariotMoves, 0), reading!(CannonMoves, 0)];
-
-    let target = board.king(!side);
-    let lines = Lines::new(target, occupied);
-    let checking = [attacks::horse_origins(target, occupied), lines.direct(), lines.screened()];
+    let target = board.view(board.king(!side));
     let mut checks = 0;
-    for kind in 0..3 {
-        for &reach in &own.reach[kind] {
-            let moves = reach & safe[kind];
-            visit(firsts[kind] + moves.len());
-            checks |= usize::from((moves & checking[kind]).any()) << kind;
-        }
+    macro_rules! moves {
+        ($index:literal, $kind:ident, $gauge:ident, $safe:expr, $checking:expr) => {
+            let (reach, safe) = (own.reach[$index], $safe);
+            for_pair!(board, side, Kind::$kind, |n, _| {
+                visit(side, reading!($gauge, (reach[n] & safe).len()));
+            });
+            checks |= usize::from(((reach[0] | reach[1]) & safe & $checking).any()) << $index;
+        };
     }
-    visit(reading!(Checks, checks));
-    visit(reading!(KingMoves, (attacks::king(board.king(side)) & free).len()));
-    visit(reading!(Space, (own.all & Bitboard::half(!side)).len() / 3));
-    visit(reading!(Siege, (own.all & Bitboard::palace(!side)).len()));
+    moves!(0, Horse, HorseMoves, backed(own.chariots | own.cannons), target.horse_origins());
+    moves!(1, Chariot, ChariotMoves, free, target.direct());
+    let safe_for_cannons = backed(own.chariots | own.horses) & !board.occupied();
+    moves!(2, Cannon, CannonMoves, safe_for_cannons, target.screened());
+    visit(side, reading!(Checks, checks));
+    visit(side, reading!(KingMoves, (attacks::king(board.king(side)) & free).len()));
+    visit(side, reading!(Space, (own.all & Bitboard::half(!side)).len() / 3));
+    visit(side, reading!(Siege, (own.all & Bitboard::palace(!side)).len()));
 }
 
 /// The grades are: unguarded, attacked but guarded, attacked and unguarded, attacked by a lesser.
 #[inline(always)]
-fn dangers(board: &Board, own: &Control, other: &Control, visit: &mut impl FnMut(usize)) {
+fn dangers(board: &Board, red: &Control, black: &Control, visit: &mut impl FnMut(Side, usize)) {
+    let (reds, blacks) = (board.side(Side::First), board.side(Side::Second));
+    let attacked = reds & black.all | blacks & red.all;
+    let guarded = reds & red.all | blacks & black.all;
+    let outranked = outranked(board, Side::First, black) | outranked(board, Side::Second, red);
     let light = board.kind(Kind::Horse) | board.kind(Kind::Cannon);
-    let outranked = light & other.minor
-        | board.kind(Kind::Chariot) & (other.minor | other.horses | other.cannons);
-    let endangered = (other.all | light & !own.all) & !board.kind(Kind::King);
-    let grave = outranked | other.all & !own.all;
-    let odd = outranked | other.all & own.all;
-    for square in endangered & board.side(own.side) {
-        let kind = board.piece_at(square).map_or(0, |piece| piece.kind.index());
-        let grade = 2 * usize::from(grave.contains(square)) + usize::from(odd.contains(square));
-        visit(reading!(Danger, 4 * kind + grade));
-    }
+    let endangered = attacked & !board.kind(Kind::King) | light & !guarded;
+    endangered.for_each_marked(
+        [outranked | attacked & guarded, outranked | attacked & !guarded],
+        #[inline(always)]
+        |square, grade| {
+            if let Some(piece) = board.piece_at(square) {
+                visit(piece.side(), reading!(Danger, 4 * piece.kind().index() + grade));
+            }
+        },
+    );
+}
+
+/// The pieces of `side` that a lesser one attacks.
+#[inline(always)]
+fn outranked(board: &Board, side: Side, other: &Control) -> Bitboard {
+    let pieces = |kind| board.pieces(side, kind);
+    (pieces(Kind::Horse) | pieces(Kind::Cannon)) & other.minor
+        | pieces(Kind::Chariot) & (other.minor | other.horses | other.cannons)
 }
 
 #[inline(always)]
-fn aims(board: &Board, side: Side, visit: &mut impl FnMut(usize)) {
-    let (king, cannons) = (board.king(!side), board.kind(Kind::Cannon));
-    let sliders = (board.kind(Kind::Chariot) | cannons) & board.side(side);
-    for square in sliders & (Bitboard::file(king) | Bitboard::rank(king)) {
-        let screens = (between(square, king) & board.occupied()).len().min(3);
-        let on_file = usize::from(square.file() == king.file());
-        visit(reading!(Aim, 8 * usize::from(cannons.contains(square)) + 4 * on_file + screens));
+fn aims(board: &Board, side: Side, visit: &mut impl FnMut(Side, usize)) {
+    let (king, cannons) = (board.king(!side), board.pieces(side, Kind::Cannon));
+    for square in (board.pieces(side, Kind::Chariot) | cannons) & attacks::cross(king) {
+        let screens = (attacks::between(square, king) & board.occupied()).len().min(3);
+        let on_file = usize::from(square.index().abs_diff(king.index()) >= Square::FILES.into());
+        let is_cannon = usize::from(cannons.contains(square));
+        visit(side, reading!(Aim, 8 * is_cannon + 4 * on_file + screens));
     }
-}
-
-/// The points between two that share a rank or a file.
-#[inline(always)]
-fn between(a: Square, b: Square) -> Bitboard {
-    let span = Bitboard(Bitboard::of(a.max(b)).0 - 2 * Bitboard::of(a.min(b)).0);
-    if a.file() == b.file() { span & Bitboard::file(a) } else { span }
 }

@@ -1,23 +1,13 @@
 //! Where each piece attacks, from tables built at compile time.
-//!
-//! Chariots and cannons look up their rank and their file separately, in one table of 10 KB.
-//! Tables over both lines at once would take megabytes, and push the net out of the cache.
-
-use std::hint::select_unpredictable;
 
 use super::bitboard::Bitboard;
-use super::{Kind, Piece, Square};
+use super::occupancy::{DIAGONAL, ORTHOGONAL, Occupancy, Step, line_bytes};
+use super::square::by_square;
+use super::{Kind, Square};
 use crate::game::Side;
-
-/// Files and ranks to go.
-type Step = (i8, i8);
 
 /// A step, and the index of the neighbouring point that blocks it.
 type Leap = (Step, usize);
-
-/// Both lists are in the order of the squares' indices.
-const ORTHOGONAL: [Step; 4] = [(0, -1), (-1, 0), (1, 0), (0, 1)];
-const DIAGONAL: [Step; 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
 
 /// A table of the points that `$keep` accepts among those one of `$steps` away.
 macro_rules! step_table {
@@ -30,7 +20,7 @@ macro_rules! step_table {
             if let Some($to) = $from.offset(files, ranks)
                 && $keep
             {
-                table[$from.index()].0 |= Bitboard::of($to).0;
+                table[$from.index()] = table[$from.index()].union(Bitboard::of($to));
             }
             index += 1;
         }
@@ -83,158 +73,185 @@ const fn leap_table(crosses_river: bool, leaps: &[Leap]) -> LeapTable {
             && blocked >> leg & 1 == 0
             && (crosses_river || from.half().index() == to.half().index())
         {
-            table[from.index()][blocked].0 |= Bitboard::of(to).0;
+            table[from.index()][blocked] = table[from.index()][blocked].union(Bitboard::of(to));
         }
         index += 1;
     }
     table
 }
 
-/// What a slider sees along one line, a bit for each point.
+/// What a slider sees along one line. Each point stands for the whole line that crosses there, so
+/// that all files share one table, and all ranks another.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Sight {
     /// Up to and including the first piece each way.
-    direct: u16,
+    direct: Bitboard,
     /// Beyond the first piece, up to and including the second.
-    screened: u16,
+    screened: Bitboard,
 }
 
-/// The ways to occupy a line's eight inner points. Its ends hide nothing, so they do not count.
-const FILLINGS: usize = 256;
+/// The sights from one place on a line, by the line's byte of the [`Occupancy`].
+type Sights = [Sight; 256];
 
-/// Indexed by the slider's place on its line, then by the filling. Spare rows save a bounds check.
-static SIGHTS: [[Sight; FILLINGS]; 16] = {
-    let mut table = [[Sight { direct: 0, screened: 0 }; FILLINGS]; 16];
-    let mut index = 0;
-    while index < 10 * FILLINGS * 2 {
-        let (place, filling) = (index / 2 / FILLINGS, index / 2 % FILLINGS);
-        let (sight, step) = (&mut table[place][filling], [-1, 1][index % 2]);
-        let (mut point, mut passed) = (place.wrapping_add_signed(step), 0);
-        while point < 10 && passed < 2 {
-            *(if passed == 0 { &mut sight.direct } else { &mut sight.screened }) |= 1 << point;
-            passed += filling << 1 >> point & 1;
-            point = point.wrapping_add_signed(step);
+static ALONG_FILE: [Sights; 10] = sights(Bitboard::rank(Square::at(0)), 9);
+static ALONG_RANK: [Sights; 9] = sights(Bitboard::file(Square::at(0)), 1);
+
+/// The table for a line that is crossed by `first`, and by its copies `stride` squares apart.
+const fn sights<const PLACES: usize>(first: Bitboard, stride: usize) -> [Sights; PLACES] {
+    let mut table = [[Sight { direct: Bitboard::EMPTY, screened: Bitboard::EMPTY }; 256]; PLACES];
+    let (first, mut index) = (first.bits(), 0);
+    while index < PLACES * 256 {
+        let (place, filling) = (index / 256, index % 256);
+        let (mut seen, mut step) = ([0; 2], -1);
+        while step <= 1 {
+            let (mut point, mut passed) = (place.wrapping_add_signed(step), 0);
+            while point < PLACES && passed < 2 {
+                seen[passed] |= first << (stride * point);
+                passed += filling << 1 >> point & 1;
+                point = point.wrapping_add_signed(step);
+            }
+            step += 2;
         }
+        table[place][filling] =
+            Sight { direct: Bitboard::new(seen[0]), screened: Bitboard::new(seen[1]) };
         index += 1;
     }
     table
-};
-
-/// Four points of file a, from rank 0 up.
-const FOUR_POINTS: u64 = 1 | 1 << 9 | 1 << 18 | 1 << 27;
-
-/// Multiplying by this brings four bits that are nine apart together, in the top of the word.
-const GATHER: u64 = 1 << 60 | 1 << 52 | 1 << 44 | 1 << 36;
-
-/// For each half of a file, by a bit for each of its points: the whole ranks through those.
-static RANKS: [[Bitboard; 32]; 2] = {
-    let mut table = [[Bitboard::EMPTY; 32]; 2];
-    let mut index = 0;
-    while index < 10 * 32 {
-        let (rank, bits) = (index / 32, index % 32);
-        if bits >> (rank % 5) & 1 != 0 {
-            table[rank / 5][bits].0 |= Bitboard::rank(Square::at(9 * rank)).0;
-        }
-        index += 1;
-    }
-    table
-};
-
-/// A square's coordinates in the forms that spare a division and any shift of all 128 bits.
-#[derive(Clone, Copy)]
-struct Coordinates {
-    file_points: Bitboard,
-    /// The rank's point on file a.
-    rank_start: Bitboard,
-    file: u8,
-    rank: u8,
-    /// Where the rank's inner points begin, counted from the start of its bank.
-    shift: u8,
 }
 
-static COORDINATES: [Coordinates; Square::SLOTS] = {
-    const fn of(square: Square) -> Coordinates {
-        let (file, rank) = (square.file(), square.rank());
-        let (file_points, rank_start) = (Bitboard::file(square), Bitboard(1 << (9 * rank)));
-        Coordinates { file_points, rank_start, file, rank, shift: 9 * (rank % 5) + 1 }
-    }
-    let mut table = [of(Square::at(0)); Square::SLOTS];
-    let mut index = 0;
-    while index < Square::COUNT {
-        table[index] = of(Square::at(index));
-        index += 1;
-    }
-    table
-};
-
-/// The rank and the file through a square, as a chariot and a cannon there see them.
+/// What it takes to look along a square's file and rank, in that order.
 #[derive(Clone, Copy)]
-pub struct Lines {
-    at: &'static Coordinates,
-    rank: Sight,
-    file: Sight,
+#[repr(align(64))]
+struct Lines {
+    /// The other points of both.
+    cross: Bitboard,
+    sights: [&'static Sights; 2],
+    bytes: [u8; 2],
 }
 
-impl Lines {
+static LINES: [Lines; Square::SLOTS] = by_square!(|at| Lines {
+    cross: Bitboard::new(Bitboard::file(at).bits() ^ Bitboard::rank(at).bits()),
+    sights: [&ALONG_FILE[at.rank() as usize], &ALONG_RANK[at.file() as usize]],
+    bytes: line_bytes(at),
+});
+
+/// The occupied points that can stand in the way of a move to or from one square.
+#[derive(Clone, Copy)]
+pub struct View {
+    at: Square,
+    // Bytes of the occupancy, widened so that the compiler does not pack them into one register.
+    file: usize,
+    rank: usize,
+    neighbours: usize,
+}
+
+impl View {
     #[inline(always)]
-    pub fn new(square: Square, occupied: Bitboard) -> Self {
-        let at = &COORDINATES[square.index()];
-        let (near, far) = (occupied.0 as u64, (occupied.0 >> 45) as u64);
-        let gather = |ranks: u64| (ranks >> at.file & FOUR_POINTS).wrapping_mul(GATHER) >> 60;
-        let on_file = gather(near >> 9) | gather(far) << 4;
-        let on_rank = select_unpredictable(at.rank < 5, near, far) >> at.shift;
-        let sight =
-            |place: u8, filling| SIGHTS[usize::from(place % 16)][filling as usize % FILLINGS];
-        Self { at, rank: sight(at.file, on_rank), file: sight(at.rank, on_file) }
+    pub fn new(at: Square, occupancy: &Occupancy) -> Self {
+        let [file, rank] = LINES[at.index()].bytes;
+        let (file, rank) = (occupancy.byte(file.into()), occupancy.byte(rank.into()));
+        Self { at, file, rank, neighbours: occupancy.byte(at.index()) }
+    }
+
+    #[inline(always)]
+    pub fn at(self) -> Square {
+        self.at
+    }
+
+    /// The view once the piece on `square` has left.
+    #[inline(always)]
+    pub fn without(self, square: Square) -> Self {
+        let Self { at, file, rank, neighbours } = Self::new(self.at, Occupancy::of(square));
+        let neighbours = self.neighbours ^ neighbours;
+        Self { at, file: self.file ^ file, rank: self.rank ^ rank, neighbours }
+    }
+
+    /// The view once a piece stands on `square`.
+    #[inline(always)]
+    pub fn with(self, square: Square) -> Self {
+        let Self { at, file, rank, neighbours } = Self::new(self.at, Occupancy::of(square));
+        let neighbours = self.neighbours | neighbours;
+        Self { at, file: self.file | file, rank: self.rank | rank, neighbours }
+    }
+
+    #[inline(always)]
+    fn sights(self) -> [&'static Sight; 2] {
+        let [file, rank] = LINES[self.at.index()].sights;
+        [&file[self.file % 256], &rank[self.rank % 256]]
     }
 
     /// A chariot's attacks.
     #[inline(always)]
     pub fn direct(self) -> Bitboard {
-        self.spread(self.rank.direct, self.file.direct)
+        let [file, rank] = self.sights();
+        (file.direct | rank.direct) & cross(self.at)
     }
 
     /// A cannon's attacks: the points on which it could capture.
     #[inline(always)]
     pub fn screened(self) -> Bitboard {
-        self.spread(self.rank.screened, self.file.screened)
+        let [file, rank] = self.sights();
+        (file.screened | rank.screened) & cross(self.at)
     }
 
     #[inline(always)]
-    fn spread(self, on_rank: u16, on_file: u16) -> Bitboard {
-        let ranks = RANKS[0][usize::from(on_file % 32)] | RANKS[1][usize::from(on_file / 32 % 32)];
-        ranks & self.at.file_points | Bitboard(self.at.rank_start.0 * u128::from(on_rank & 511))
+    pub fn elephant(self) -> Bitboard {
+        ELEPHANT[self.at.index()][self.neighbours / 16 % 16]
+    }
+
+    #[inline(always)]
+    pub fn horse(self) -> Bitboard {
+        HORSE[self.at.index()][self.neighbours % 16]
+    }
+
+    /// The points from which a horse attacks this one.
+    #[inline(always)]
+    pub fn horse_origins(self) -> Bitboard {
+        HORSE_ORIGINS[self.at.index()][self.neighbours / 16 % 16]
+    }
+
+    /// The points on which a piece here could capture.
+    #[inline(always)]
+    pub fn attacks(self, side: Side, kind: Kind) -> Bitboard {
+        match kind {
+            Kind::King => king(self.at),
+            Kind::Advisor => advisor(self.at),
+            Kind::Elephant => self.elephant(),
+            Kind::Horse => self.horse(),
+            Kind::Chariot => self.direct(),
+            Kind::Cannon => self.screened(),
+            Kind::Pawn => PAWN[side.index()][self.at.index()],
+        }
+    }
+
+    /// The points to which a piece here could move, if they are empty.
+    #[inline(always)]
+    pub fn steps(self, side: Side, kind: Kind) -> Bitboard {
+        self.attacks(side, if kind == Kind::Cannon { Kind::Chariot } else { kind })
     }
 }
 
-/// The points on which a piece can change whether a king on the indexed square is in check.
-static KING_LINES: StepTable = {
-    let mut table = step_table!(DIAGONAL, |_from, _to| true);
-    let mut index = 0;
-    while index < Square::COUNT {
-        let square = Square::at(index);
-        table[index].0 |= Bitboard::file(square).0 | Bitboard::rank(square).0;
-        index += 1;
-    }
-    table
-};
+/// The other points of a square's rank and file.
+#[inline(always)]
+pub fn cross(square: Square) -> Bitboard {
+    LINES[square.index()].cross
+}
 
-/// The rank, the file and the four diagonal neighbours of `king`.
+/// The points between two that share a rank or a file.
+#[inline(always)]
+pub fn between(a: Square, b: Square) -> Bitboard {
+    (Bitboard::below(a) ^ Bitboard::below(b)) & cross(a) & cross(b)
+}
+
+/// The points on which a piece can change whether a king on `king` is in check: its rank, its file
+/// and its four diagonal neighbours.
 #[inline(always)]
 pub fn king_lines(king: Square) -> Bitboard {
-    KING_LINES[king.index()]
-}
-
-/// The occupied points from ten indices below `square` upwards.
-#[inline(always)]
-fn surroundings(square: Square, occupied: Bitboard) -> usize {
-    (occupied.0 << 10 >> square.index()) as usize
-}
-
-#[inline(always)]
-fn occupied_diagonals(square: Square, occupied: Bitboard) -> usize {
-    let near = surroundings(square, occupied);
-    near & 1 | near >> 1 & 2 | near >> 16 & 4 | near >> 17 & 8
+    static CORNERS: StepTable = step_table!(DIAGONAL, |_from, _to| true);
+    static TABLE: StepTable =
+        by_square!(|at| CORNERS[at.index()].union(Bitboard::file(at)).union(Bitboard::rank(at)));
+    TABLE[king.index()]
 }
 
 #[inline(always)]
@@ -247,60 +264,23 @@ pub fn advisor(from: Square) -> Bitboard {
     ADVISOR[from.index()]
 }
 
+/// The points a horse's move away, were nothing in the way.
 #[inline(always)]
-pub fn elephant(from: Square, occupied: Bitboard) -> Bitboard {
-    ELEPHANT[from.index()][occupied_diagonals(from, occupied)]
-}
-
-#[inline(always)]
-pub fn horse(from: Square, occupied: Bitboard) -> Bitboard {
-    let near = surroundings(from, occupied);
-    HORSE[from.index()][near >> 1 & 1 | near >> 8 & 2 | near >> 9 & 4 | near >> 16 & 8]
-}
-
-/// The points from which a horse attacks `to`.
-#[inline(always)]
-pub fn horse_origins(to: Square, occupied: Bitboard) -> Bitboard {
-    HORSE_ORIGINS[to.index()][occupied_diagonals(to, occupied)]
-}
-
-#[inline(always)]
-pub fn pawn(side: Side, from: Square) -> Bitboard {
-    PAWN[side.index()][from.index()]
+pub fn horse_leaps(square: Square) -> Bitboard {
+    HORSE_ORIGINS[square.index()][0]
 }
 
 /// The points that any of `side`'s `pawns` attacks.
 #[inline(always)]
 pub fn pawns(side: Side, pawns: Bitboard) -> Bitboard {
-    const FILE_A: u128 = Bitboard::file(Square::at(0)).0;
-    let ahead = if side == Side::First { pawns.0 << 9 } else { pawns.0 >> 9 };
-    let crossed = (pawns & Bitboard::half(!side)).0;
-    Bitboard(ahead | (crossed & !FILE_A) >> 1 | crossed << 1 & !FILE_A) & Bitboard::ALL
+    const FILE_A: u128 = Bitboard::file(Square::at(0)).bits();
+    let (all, crossed) = (pawns.bits(), pawns.bits() & Bitboard::half(!side).bits());
+    let ahead = if side == Side::First { all << 9 } else { all >> 9 };
+    Bitboard::new(ahead | (crossed & !FILE_A) >> 1 | crossed << 1 & !FILE_A) & Bitboard::ALL
 }
 
 /// The points from which a pawn of `side` attacks `to`.
 #[inline(always)]
 pub fn pawn_origins(side: Side, to: Square) -> Bitboard {
     PAWN_ORIGINS[side.index()][to.index()]
-}
-
-/// The points on which `piece` could capture.
-#[inline(always)]
-pub fn of(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
-    match piece.kind {
-        Kind::King => king(from),
-        Kind::Advisor => advisor(from),
-        Kind::Elephant => elephant(from, occupied),
-        Kind::Horse => horse(from, occupied),
-        Kind::Chariot => Lines::new(from, occupied).direct(),
-        Kind::Cannon => Lines::new(from, occupied).screened(),
-        Kind::Pawn => pawn(piece.side, from),
-    }
-}
-
-/// The empty points to which `piece` can move.
-#[inline(always)]
-pub fn quiet_steps(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
-    let kind = if piece.kind == Kind::Cannon { Kind::Chariot } else { piece.kind };
-    of(Piece { kind, ..piece }, from, occupied) & !occupied
 }

@@ -1,80 +1,125 @@
 //! Sets of squares.
 
+use std::num::NonZero;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
+use wide::{u8x16, u64x2};
+
 use super::Square;
+use super::square::by_square;
 use crate::game::Side;
 
 /// A set of squares, one bit for each [`Square::index`].
+///
+/// It lives in a vector register: as an integer it would take two, and twice the instructions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Bitboard(pub u128);
+pub struct Bitboard(u64x2);
 
 impl Bitboard {
-    pub const EMPTY: Self = Self(0);
-    pub const ALL: Self = Self((1 << Square::COUNT) - 1);
+    pub const EMPTY: Self = Self::new(0);
+    pub const ALL: Self = Self::new((1 << Square::COUNT) - 1);
 
+    #[inline(always)]
+    pub const fn new(bits: u128) -> Self {
+        Self(u64x2::from_array([bits as u64, (bits >> 64) as u64]))
+    }
+
+    #[inline(always)]
+    pub const fn bits(self) -> u128 {
+        let [low, high] = self.0.to_array();
+        low as u128 | (high as u128) << 64
+    }
+
+    /// The same as `|`, for tables that are built at compile time.
+    pub const fn union(self, other: Self) -> Self {
+        Self::new(self.bits() | other.bits())
+    }
+
+    #[inline(always)]
     pub const fn of(square: Square) -> Self {
-        // Looking it up is faster than a shift across two words.
-        static POINTS: [u128; Square::SLOTS] = {
-            let (mut points, mut index) = ([0; Square::SLOTS], 0);
-            while index < Square::COUNT {
-                points[index] = 1 << index;
-                index += 1;
-            }
-            points
-        };
-        Self(POINTS[square.index()])
+        static POINTS: [Bitboard; Square::SLOTS] = by_square!(|at| Bitboard::new(1 << at.index()));
+        POINTS[square.index()]
+    }
+
+    /// The squares with a lower index.
+    #[inline(always)]
+    pub const fn below(square: Square) -> Self {
+        static BELOW: [Bitboard; Square::SLOTS] =
+            by_square!(|at| Bitboard::new((1 << at.index()) - 1));
+        BELOW[square.index()]
     }
 
     /// The five ranks on `side`'s bank of the river.
+    #[inline(always)]
     pub const fn half(side: Side) -> Self {
-        Self(((1 << 45) - 1) << (45 * side.index()))
+        const NEAR: u128 = (1 << 45) - 1;
+        [Self::new(NEAR), Self::new(NEAR << 45)][side.index()]
     }
 
+    #[inline(always)]
     pub const fn palace(side: Side) -> Self {
-        Self((0b11_1000 * (1 | 1 << 9 | 1 << 18)) << (63 * side.index()))
+        const NEAR: u128 = 0b11_1000 * (1 | 1 << 9 | 1 << 18);
+        [Self::new(NEAR), Self::new(NEAR << 63)][side.index()]
     }
 
     /// The file that `square` is on.
     pub const fn file(square: Square) -> Self {
-        Self((Self::ALL.0 / 511) << square.file())
+        Self::new((Self::ALL.bits() / 511) << square.file())
     }
 
     /// The rank that `square` is on.
     pub const fn rank(square: Square) -> Self {
-        Self(511 << (9 * square.rank()))
+        Self::new(511 << (9 * square.rank()))
     }
 
-    pub const fn is_empty(self) -> bool {
-        self.0 == 0
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        u8x16::from_ne_bytes(self.0.to_ne_bytes()).simd_eq(u8x16::ZERO).all()
     }
 
-    pub const fn any(self) -> bool {
-        self.0 != 0
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        !self.is_empty()
     }
 
-    pub const fn contains(self, square: Square) -> bool {
-        self.0 & Self::of(square).0 != 0
+    #[inline(always)]
+    pub fn contains(self, square: Square) -> bool {
+        (self & Self::of(square)).any()
     }
 
+    /// Calls `visit` with each square, and a number whose two bits say which of `marks` hold it.
+    #[inline(always)]
+    pub fn for_each_marked(self, marks: [Self; 2], mut visit: impl FnMut(Square, usize)) {
+        for word in 0..2 {
+            let (low, high) = (marks[0].0.to_array()[word], marks[1].0.to_array()[word]);
+            let mut bits = self.0.to_array()[word];
+            while bits != 0 {
+                let bit = bits.trailing_zeros() as usize;
+                visit(
+                    Square::at(64 * word + bit),
+                    ((low >> bit & 1) + 2 * (high >> bit & 1)) as usize,
+                );
+                bits &= bits - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
     pub const fn len(self) -> usize {
-        self.0.count_ones() as usize
-    }
-
-    pub const fn first(self) -> Option<Square> {
-        if self.any() { Some(Square::at(self.0.trailing_zeros() as usize)) } else { None }
+        let [low, high] = self.0.to_array();
+        (low.count_ones() + high.count_ones()) as usize
     }
 }
 
-pub struct Squares(Bitboard);
+pub struct Squares(u128);
 
 impl Iterator for Squares {
     type Item = Square;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Square> {
-        let square = self.0.first()?;
-        self.0.0 &= self.0.0 - 1;
+        let square = Square::at(NonZero::new(self.0)?.trailing_zeros() as usize);
+        self.0 &= self.0 - 1;
         Some(square)
     }
 }
@@ -83,14 +128,16 @@ impl IntoIterator for Bitboard {
     type Item = Square;
     type IntoIter = Squares;
 
+    #[inline(always)]
     fn into_iter(self) -> Squares {
-        Squares(self)
+        Squares(self.bits())
     }
 }
 
 impl Not for Bitboard {
     type Output = Self;
 
+    #[inline(always)]
     fn not(self) -> Self {
         Self(!self.0)
     }

@@ -1,47 +1,68 @@
-//! Where the pieces stand, and what follows from that alone: attacks, checks and legality.
+//! Where the pieces stand, and where they can go.
 
-use super::attacks::{self, Lines};
+use super::attacks::{self, View};
 use super::bitboard::Bitboard;
+use super::occupancy::Occupancy;
 use super::{Kind, Move, Piece, Square};
 use crate::game::{BySide, Side};
 
 /// What stands on each square, by [`Square::index`].
 pub type Placement = [Option<Piece>; Square::COUNT];
 
-/// The pieces on the board. It knows neither whose turn it is nor what came before.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Board {
-    by_kind: [Bitboard; Kind::COUNT],
-    by_side: BySide<Bitboard>,
-    squares: [Option<Piece>; Square::SLOTS],
-    counts: BySide<[u8; Kind::COUNT]>,
-    kings: BySide<Square>,
+/// A side's pieces of one kind. With at most two, it gives their squares faster than a bitboard.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(4))]
+struct Squad {
+    count: u8,
+    /// The index of one of the squares.
+    one: u8,
+    /// The indices of all the squares, exclusive-ored.
+    all: u8,
 }
 
+/// The pieces on the board. It knows neither whose turn it is nor what came before.
+#[derive(Clone, Debug)]
+pub struct Board {
+    occupancy: Occupancy,
+    by_piece: [[Bitboard; Kind::COUNT]; 2],
+    by_side: BySide<Bitboard>,
+    squares: [Option<Piece>; Square::SLOTS],
+    squads: [[Squad; Kind::COUNT]; 2],
+    majors: BySide<u8>,
+}
+
+impl PartialEq for Board {
+    /// Leaves out the squads, whose order depends on which piece moved last.
+    fn eq(&self, other: &Self) -> bool {
+        let facts = |b: &Self| (b.squares, b.occupancy, b.by_piece, b.by_side, b.majors);
+        facts(self) == facts(other)
+    }
+}
+
+impl Eq for Board {}
+
 impl Board {
-    /// A board with these pieces, which must include both kings.
+    /// A board with these pieces, which must include both kings and be no more than a set has.
     pub fn new(placement: &Placement) -> Self {
         Self::with_pieces(
             Square::all().zip(placement).filter_map(|(at, piece)| Some((at, (*piece)?))),
         )
     }
 
-    /// A board with these pieces, each on a point of its own, which must include both kings.
+    /// The same as [`new`](Self::new), for pieces that each have a point of their own.
     #[inline(always)]
     pub fn with_pieces(pieces: impl Iterator<Item = (Square, Piece)>) -> Self {
         let mut board = Self {
-            by_kind: [Bitboard::EMPTY; Kind::COUNT],
+            occupancy: Occupancy::EMPTY,
+            by_piece: Default::default(),
             by_side: BySide::default(),
             squares: [None; Square::SLOTS],
-            counts: BySide::default(),
-            kings: BySide([Square::at(0); 2]),
+            squads: Default::default(),
+            majors: BySide::default(),
         };
-        pieces.for_each(|(square, piece)| {
+        for (square, piece) in pieces {
             board.put(piece, square);
-            if piece.kind == Kind::King {
-                board.kings[piece.side] = square;
-            }
-        });
+        }
         board
     }
 
@@ -72,35 +93,52 @@ impl Board {
     }
 
     #[inline(always)]
+    pub fn view(&self, square: Square) -> View {
+        View::new(square, &self.occupancy)
+    }
+
+    #[inline(always)]
     pub fn side(&self, side: Side) -> Bitboard {
         self.by_side[side]
     }
 
     #[inline(always)]
     pub fn kind(&self, kind: Kind) -> Bitboard {
-        self.by_kind[kind.index()]
+        self.pieces(Side::First, kind) | self.pieces(Side::Second, kind)
     }
 
     #[inline(always)]
     pub fn pieces(&self, side: Side, kind: Kind) -> Bitboard {
-        self.side(side) & self.kind(kind)
+        self.by_piece[side.index()][kind.index()]
     }
 
     #[inline(always)]
     pub fn count(&self, side: Side, kind: Kind) -> u8 {
-        self.counts[side][kind.index()]
+        self.squads[side.index()][kind.index()].count
     }
 
     /// The number of `side`'s horses, chariots and cannons.
     #[inline(always)]
     pub fn majors(&self, side: Side) -> u8 {
-        let count = |kind| self.count(side, kind);
-        count(Kind::Horse) + count(Kind::Chariot) + count(Kind::Cannon)
+        self.majors[side]
     }
 
     #[inline(always)]
     pub fn king(&self, side: Side) -> Square {
-        self.kings[side]
+        Square::at(self.squads[side.index()][Kind::King.index()].one.into())
+    }
+
+    /// Calls `visit` with the number and the square of each of `side`'s pieces of a kind of which
+    /// a set has two.
+    #[inline(always)]
+    pub fn for_pair(&self, side: Side, kind: Kind, mut visit: impl FnMut(usize, Square)) {
+        let Squad { count, one, all } = self.squads[side.index()][kind.index()];
+        if count > 0 {
+            visit(0, Square::at(one.into()));
+            if count > 1 {
+                visit(1, Square::at((one ^ all).into()));
+            }
+        }
     }
 
     /// Moves a piece, and returns the one that it captures.
@@ -108,147 +146,124 @@ impl Board {
     pub fn apply(&mut self, mv: Move) -> Option<Piece> {
         let captured = self.piece_at(mv.to());
         if let Some(piece) = captured {
-            self.toggle(piece, Bitboard::of(mv.to()));
-            self.counts[piece.side][piece.kind.index()] -= 1;
+            self.lift(piece, mv.to());
         }
-        self.shift(mv);
+        self.shift(mv.from(), mv.to());
         captured
     }
 
     /// Takes back [`apply`](Self::apply).
     #[inline(always)]
     pub fn revert(&mut self, mv: Move, captured: Option<Piece>) {
-        self.shift(Move::new(mv.to(), mv.from()));
+        self.shift(mv.to(), mv.from());
         if let Some(piece) = captured {
             self.put(piece, mv.to());
         }
     }
 
     #[inline(always)]
-    fn shift(&mut self, mv: Move) {
-        let piece = self.mover(mv);
-        self.toggle(piece, Bitboard::of(mv.from()) | Bitboard::of(mv.to()));
-        self.squares[mv.from().index()] = None;
-        self.squares[mv.to().index()] = Some(piece);
-        if piece.kind == Kind::King {
-            self.kings[piece.side] = mv.to();
-        }
+    fn shift(&mut self, from: Square, to: Square) {
+        let piece = self.squares[from.index()].take().expect("a move starts from a piece");
+        self.squares[to.index()] = Some(piece);
+        let mut change = *Occupancy::of(from);
+        change ^= Occupancy::of(to);
+        let squad = self.toggle(piece, Bitboard::of(from) | Bitboard::of(to), &change);
+        squad.one = to.index() as u8;
+        squad.all ^= (from.index() ^ to.index()) as u8;
     }
 
     #[inline(always)]
     fn put(&mut self, piece: Piece, square: Square) {
-        self.toggle(piece, Bitboard::of(square));
         self.squares[square.index()] = Some(piece);
-        self.counts[piece.side][piece.kind.index()] += 1;
+        self.majors[piece.side()] += u8::from(piece.kind().is_major());
+        let squad = self.toggle(piece, Bitboard::of(square), Occupancy::of(square));
+        squad.count += 1;
+        squad.one = square.index() as u8;
+        squad.all ^= squad.one;
     }
 
+    /// Takes a piece off a square that another is about to fill.
     #[inline(always)]
-    fn toggle(&mut self, piece: Piece, squares: Bitboard) {
-        self.by_kind[piece.kind.index()] ^= squares;
-        self.by_side[piece.side] ^= squares;
+    fn lift(&mut self, piece: Piece, square: Square) {
+        self.majors[piece.side()] -= u8::from(piece.kind().is_major());
+        let squad = self.toggle(piece, Bitboard::of(square), Occupancy::of(square));
+        squad.count -= 1;
+        squad.all ^= square.index() as u8;
+        squad.one = squad.all;
     }
 
-    /// The pieces of `side` that attack `square`, were only `occupied` on the board.
+    /// Adds or removes a piece on some squares, and returns the squad that must follow suit.
     #[inline(always)]
-    pub fn attackers(&self, side: Side, square: Square, occupied: Bitboard) -> Bitboard {
-        let lines = Lines::new(square, occupied);
-        let mut found = lines.direct() & self.kind(Kind::Chariot)
-            | lines.screened() & self.kind(Kind::Cannon)
-            | attacks::horse_origins(square, occupied) & self.kind(Kind::Horse)
-            | attacks::pawn_origins(side, square) & self.kind(Kind::Pawn)
-            | attacks::advisor(square) & self.kind(Kind::Advisor)
-            | attacks::king(square) & self.kind(Kind::King);
-        if (attacks::elephant(square, Bitboard::EMPTY) & self.pieces(side, Kind::Elephant)).any() {
-            found |= attacks::elephant(square, occupied) & self.kind(Kind::Elephant);
-        }
-        found & occupied & self.side(side)
+    fn toggle(&mut self, piece: Piece, squares: Bitboard, occupancy: &Occupancy) -> &mut Squad {
+        self.occupancy ^= occupancy;
+        self.by_piece.as_flattened_mut()[piece.index()] ^= squares;
+        self.by_side[piece.side()] ^= squares;
+        &mut self.squads.as_flattened_mut()[piece.index()]
     }
 
-    /// The pieces of either side that would check a king of `side` on `king`, or face it.
+    /// The pieces of `side` that attack the point with this view.
     #[inline(always)]
-    pub fn checkers(&self, side: Side, king: Square, occupied: Bitboard) -> Bitboard {
-        let lines = Lines::new(king, occupied);
-        lines.direct() & (self.kind(Kind::Chariot) | self.kind(Kind::King))
-            | lines.screened() & self.kind(Kind::Cannon)
-            | attacks::horse_origins(king, occupied) & self.kind(Kind::Horse)
-            | attacks::pawn_origins(!side, king) & self.kind(Kind::Pawn)
+    pub fn attackers(&self, side: Side, view: View) -> Bitboard {
+        let pieces = |kind| self.pieces(side, kind);
+        view.direct() & pieces(Kind::Chariot)
+            | view.screened() & pieces(Kind::Cannon)
+            | view.horse_origins() & pieces(Kind::Horse)
+            | view.elephant() & pieces(Kind::Elephant)
+            | attacks::pawn_origins(side, view.at()) & pieces(Kind::Pawn)
+            | attacks::advisor(view.at()) & pieces(Kind::Advisor)
+            | attacks::king(view.at()) & pieces(Kind::King)
     }
 
-    /// Whether `side`'s king is attacked or faces the other.
-    pub fn is_in_check(&self, side: Side) -> bool {
-        (self.checkers(side, self.king(side), self.occupied()) & self.side(!side)).any()
+    /// The points on which the piece on `from` could capture.
+    #[inline(always)]
+    pub fn attacks(&self, piece: Piece, from: Square) -> Bitboard {
+        self.view(from).attacks(piece.side(), piece.kind())
     }
 
     /// Whether `side` has a piece that moves this way, whatever becomes of its king.
     #[inline]
     pub fn is_pseudo_legal(&self, side: Side, mv: Move) -> bool {
-        let Some(piece) = self.piece_at(mv.from()).filter(|piece| piece.side == side) else {
+        let Some(piece) = self.piece_at(mv.from()).filter(|piece| piece.side() == side) else {
             return false;
         };
-        match self.piece_at(mv.to()) {
-            None => attacks::quiet_steps(piece, mv.from(), self.occupied()).contains(mv.to()),
-            Some(victim) => {
-                victim.side != side
-                    && attacks::of(piece, mv.from(), self.occupied()).contains(mv.to())
-            }
-        }
-    }
-
-    /// The pieces that would check or face `side`'s king after its pseudo-legal move.
-    #[inline]
-    pub fn checkers_after(&self, side: Side, mv: Move) -> Bitboard {
-        let (from, to) = (Bitboard::of(mv.from()), Bitboard::of(mv.to()));
-        let king = if mv.from() == self.king(side) { mv.to() } else { self.king(side) };
-        self.checkers(side, king, self.occupied() ^ from | to) & self.side(!side) & !to
-    }
-
-    /// Whether a legal move checks the other king.
-    #[inline(always)]
-    pub fn gives_check(&self, mv: Move) -> bool {
-        let (piece, from, to) = (self.mover(mv), Bitboard::of(mv.from()), Bitboard::of(mv.to()));
-        let king = self.king(!piece.side);
-        let reach = if piece.kind == Kind::Horse {
-            attacks::horse_origins(king, Bitboard::EMPTY)
-        } else {
-            Bitboard::EMPTY
+        let kind = match self.piece_at(mv.to()) {
+            Some(victim) if victim.side() == side => return false,
+            None if piece.kind() == Kind::Cannon => Kind::Chariot,
+            _ => piece.kind(),
         };
-        (attacks::king_lines(king) & (from | to) | reach & to).any()
-            && self.attacks_king_after(piece, mv)
-    }
-
-    fn attacks_king_after(&self, piece: Piece, mv: Move) -> bool {
-        let (king, from) = (self.king(!piece.side), Bitboard::of(mv.from()));
-        let occupied = self.occupied() ^ from | Bitboard::of(mv.to());
-        (self.checkers(!piece.side, king, occupied) & self.side(piece.side) & !from).any()
-            || attacks::of(piece, mv.to(), occupied).contains(king)
+        self.view(mv.from()).attacks(side, kind).contains(mv.to())
     }
 
     /// Calls `visit` with each pseudo-legal capture of `side`.
     #[inline(always)]
     pub fn for_each_capture(&self, side: Side, mut visit: impl FnMut(Move)) {
-        let (occupied, victims) = (self.occupied(), self.side(!side));
-        self.for_each_piece(
+        let mut attacked = attacks::pawns(side, self.pieces(side, Kind::Pawn));
+        self.for_each_but_pawns(
             side,
             #[inline(always)]
-            |piece, from| {
-                for to in attacks::of(piece, from, occupied) & victims {
-                    visit(Move::new(from, to));
-                }
-            },
+            |kind, from| attacked |= self.view(from).attacks(side, kind),
         );
+        for to in attacked & self.side(!side) {
+            for from in self.attackers(side, self.view(to)) {
+                visit(Move::new(from, to));
+            }
+        }
     }
 
     /// Calls `visit` with each pseudo-legal move of `side` that captures nothing, and that starts
     /// or ends in `zone`.
     #[inline(always)]
     pub fn for_each_quiet(&self, side: Side, zone: Bitboard, mut visit: impl FnMut(Piece, Move)) {
-        let occupied = self.occupied();
+        let empty = !self.occupied();
         self.for_each_piece(
             side,
             #[inline(always)]
-            |piece, from| {
-                let targets = if zone.contains(from) { Bitboard::ALL } else { zone };
-                for to in attacks::quiet_steps(piece, from, occupied) & targets {
+            |kind, from| {
+                let (piece, targets) = (
+                    Piece::new(side, kind),
+                    if zone.contains(from) { empty } else { empty & zone },
+                );
+                for to in self.view(from).steps(side, kind) & targets {
                     visit(piece, Move::new(from, to));
                 }
             },
@@ -257,15 +272,21 @@ impl Board {
 
     /// Visits `side`'s pieces kind by kind, unrolled so that `visit` is compiled for each kind.
     #[inline(always)]
-    pub fn for_each_piece(&self, side: Side, mut visit: impl FnMut(Piece, Square)) {
+    pub fn for_each_piece(&self, side: Side, mut visit: impl FnMut(Kind, Square)) {
+        for square in self.pieces(side, Kind::Pawn) {
+            visit(Kind::Pawn, square);
+        }
+        self.for_each_but_pawns(side, visit);
+    }
+
+    #[inline(always)]
+    fn for_each_but_pawns(&self, side: Side, mut visit: impl FnMut(Kind, Square)) {
         macro_rules! each {
             ($($kind:ident)+) => {$(
-                for square in self.pieces(side, Kind::$kind) {
-                    visit(Piece::new(side, Kind::$kind), square);
-                }
+                self.for_pair(side, Kind::$kind, #[inline(always)] |_, at| visit(Kind::$kind, at));
             )+};
         }
-        each!(Chariot Horse Cannon Pawn Elephant Advisor);
-        visit(Piece::new(side, Kind::King), self.king(side));
+        each!(Chariot Horse Cannon Elephant Advisor);
+        visit(Kind::King, self.king(side));
     }
 }

@@ -9,7 +9,7 @@ pub fn draw(board: &Board, last: Option<Move>) -> Diagram {
         spot: Spot { column: square.file(), row: Square::RANKS - 1 - square.rank() },
         name: square.to_string(),
         token: board.piece_at(square).map(|piece| Token {
-            side: piece.side,
+            side: piece.side(),
             letter: piece.letter(),
             glyph: Some(piece.glyph()),
         }),

@@ -12,12 +12,13 @@ const DRAWISH: i32 = 16;
 const DRAWN: i32 = 1;
 
 /// Shrinks points for `side` if the side that they favour has too little to win with.
-#[inline]
+#[inline(always)]
 pub fn temper(board: &Board, side: Side, points: i32) -> i32 {
     let leader = if points > 0 { side } else { !side };
     if board.majors(leader) > 1 { points } else { points * winning_share(board, leader) / WHOLE }
 }
 
+#[inline(never)]
 fn winning_share(board: &Board, leader: Side) -> i32 {
     let [chariots, horses, cannons, pawns, own_advisors] =
         [Kind::Chariot, Kind::Horse, Kind::Cannon, Kind::Pawn, Kind::Advisor]

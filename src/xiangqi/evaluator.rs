@@ -1,77 +1,96 @@
-//! Evaluates the positions along a search's path, doing the net's sums only when they are needed.
+//! Evaluates the positions along a search's path, keeping the net's sums for each.
 
 use std::sync::Arc;
 
 use super::board::Board;
-use super::net::{Change, Net};
+use super::net::{Net, Views};
 use super::position::Position;
-use super::{endings, simple};
+use super::{Move, endings, simple};
 use crate::search::{MAX_PLY, Score};
-use crate::simd::{InstructionSet, Row, Simd, dispatch};
+use crate::simd::{Simd, kernel};
+
+/// Room for any number of moves that a byte can count, which spares the bounds checks.
+const PATH: usize = 256;
+const _: () = assert!(MAX_PLY < PATH);
 
 pub struct Evaluator {
-    /// Without one it uses the hand-written evaluation.
-    net: Option<Arc<Net>>,
-    instructions: InstructionSet,
-    /// The moves from the root.
-    changes: Vec<Change>,
-    /// The net's sums and its linear term after each number of those moves.
-    sums: Box<[Row]>,
-    linear: [i32; MAX_PLY + 1],
-    /// The number of moves that the sums have caught up with.
-    applied: usize,
+    net: Arc<Net>,
+    /// The moves made since the root.
+    moves: u8,
+    /// For each of the net's blocks, its sums after each number of those moves.
+    sums: Box<[[Views; PATH]]>,
+    /// Likewise the net's linear term, for Red.
+    linear: [i32; PATH],
 }
 
 impl Evaluator {
-    pub fn new(net: Arc<Net>, instructions: InstructionSet) -> Self {
-        let rows = net.sum_rows();
-        Self {
-            net: (rows > 0).then_some(net),
-            instructions,
-            changes: Vec::with_capacity(MAX_PLY),
-            sums: bytemuck::zeroed_slice_box((MAX_PLY + 1) * rows),
-            linear: [0; MAX_PLY + 1],
-            applied: 0,
-        }
+    pub fn new(net: Arc<Net>) -> Self {
+        let sums = bytemuck::zeroed_slice_box(net.blocks().len());
+        Self { net, moves: 0, sums, linear: [0; PATH] }
     }
 
     pub fn set_root(&mut self, board: &Board) {
-        self.changes.clear();
-        self.applied = 0;
-        if let Some(net) = &self.net {
-            self.linear[0] = net.rebuild(board, &mut self.sums[..net.sum_rows()]);
+        self.moves = 0;
+        for (block, sums) in self.net.blocks().iter().zip(&mut self.sums) {
+            sums[0] = block.sums(board);
         }
+        self.linear[0] = board.iter().map(|(square, piece)| self.net.value(piece, square)).sum();
     }
 
+    /// Follows a move that is about to be made on `board`.
     #[inline(always)]
-    pub fn push(&mut self, change: Change) {
-        self.changes.push(change);
+    pub fn push(&mut self, simd: impl Simd, board: &Board, mv: Move) {
+        let before = usize::from(self.moves);
+        self.moves += 1;
+        let (net, after) = (&*self.net, usize::from(self.moves));
+        let (piece, victim) = (board.mover(mv), board.piece_at(mv.to()));
+        for (block, sums) in net.blocks().iter().zip(&mut self.sums) {
+            sums[after] = block.sums_after(simd, &sums[before], piece, mv, victim);
+        }
+        let taken = victim.map_or(0, |victim| net.value(victim, mv.to()));
+        self.linear[after] =
+            self.linear[before] + net.value(piece, mv.to()) - net.value(piece, mv.from()) - taken;
     }
 
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.changes.pop();
-        self.applied = self.applied.min(self.changes.len());
+        self.moves -= 1;
     }
 
     /// The worth to the mover of `position`, which the moves pushed must have led to.
-    #[inline]
-    pub fn evaluate(&mut self, position: &Position) -> Score {
-        let points = dispatch!(self.instructions, simd => self.points(simd, position));
+    #[inline(always)]
+    pub fn evaluate(&self, simd: impl Simd, position: &Position) -> Score {
+        let points = self.points(simd, position);
         Score::estimate(endings::temper(position.board(), position.side(), points))
     }
 
+    /// The same before any book draw is taken into account.
     #[inline(always)]
-    fn points<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
-        let (board, side) = (position.board(), position.side());
-        let Some(net) = &self.net else { return simple::evaluate(board, side) };
-        let (rows, moves) = (net.sum_rows(), self.changes.len());
-        for done in self.applied..moves {
-            let (before, after) = self.sums[done * rows..].split_at_mut(rows);
-            let step = net.update(simd, self.changes[done], before, after);
-            self.linear[done + 1] = self.linear[done] + step;
+    pub fn points<S: Simd>(&self, simd: S, position: &Position) -> i32 {
+        match self.sums.len() {
+            1 => self.output::<S, 1>(simd, position),
+            _ => self.points_by_other_net(simd, position),
         }
-        self.applied = moves;
-        net.output(simd, board, side, &self.sums[moves * rows..], self.linear[moves])
+    }
+
+    /// Kept apart, so that the search reaches a net of the shipped width without a jump table.
+    #[inline(never)]
+    fn points_by_other_net<S: Simd>(&self, simd: S, position: &Position) -> i32 {
+        match self.sums.len() {
+            2 => self.output::<S, 2>(simd, position),
+            4 => self.output::<S, 4>(simd, position),
+            8 => self.output::<S, 8>(simd, position),
+            _ => kernel!(simd, simple::evaluate(position.board(), position.side())),
+        }
+    }
+
+    #[inline(always)]
+    fn output<S: Simd, const BLOCKS: usize>(&self, simd: S, position: &Position) -> i32 {
+        kernel!(simd, {
+            let moves = usize::from(self.moves);
+            let sums = std::array::from_fn(|block| &self.sums[block][moves]);
+            let (board, side) = (position.board(), position.side());
+            self.net.output::<S, BLOCKS>(simd, board, side, sums, self.linear[moves])
+        })
     }
 }

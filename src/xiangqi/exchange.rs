@@ -4,28 +4,23 @@ use super::bitboard::Bitboard;
 use super::board::Board;
 use super::{Kind, Move, Piece, Square};
 use crate::game::Side;
+use crate::simd::{Simd, kernel};
 
-/// The kinds in the order in which they join an exchange.
-const CHEAPEST_FIRST: [Kind; Kind::COUNT] = [
-    Kind::Pawn,
-    Kind::Advisor,
-    Kind::Elephant,
-    Kind::Horse,
-    Kind::Cannon,
-    Kind::Chariot,
-    Kind::King,
-];
+/// When each kind joins an exchange, by [`Kind::index`].
+const TURN: [usize; Kind::COUNT] = [6, 1, 2, 3, 5, 4, 0];
 
 /// What a piece on `square` is worth in an exchange, in points.
 #[inline(always)]
 pub fn worth(piece: Piece, square: Square) -> i32 {
-    const WORTH: [i32; Kind::COUNT] = [0, 110, 110, 400, 900, 400, 60];
-    const CROSSED_PAWN: i32 = 110;
-    if piece.kind == Kind::Pawn && square.half() != piece.side {
-        CROSSED_PAWN
-    } else {
-        WORTH[piece.kind.index()]
+    const fn on_bank(bank: Side) -> [[i32; Kind::COUNT]; 2] {
+        const WORTH: [i32; Kind::COUNT] = [0, 110, 110, 400, 900, 400, 60];
+        const CROSSED_PAWN: i32 = 110;
+        let mut table = [WORTH; 2];
+        table[1 - bank.index()][Kind::Pawn.index()] = CROSSED_PAWN;
+        table
     }
+    static TABLE: [[[i32; Kind::COUNT]; 2]; 2] = [on_bank(Side::First), on_bank(Side::Second)];
+    TABLE[square.half().index()].as_flattened()[piece.index()]
 }
 
 impl Board {
@@ -36,45 +31,46 @@ impl Board {
     }
 
     /// Whether `mv` and the best run of recaptures gain at least `threshold`. Pins are ignored.
-    #[inline]
-    pub fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
+    #[inline(always)]
+    pub fn exchange_gains(&self, simd: impl Simd, mv: Move, threshold: i32) -> bool {
+        // What the mover has to spare, should the other side not recapture.
+        let surplus = self.gain(mv) - threshold;
+        surplus >= worth(self.mover(mv), mv.to())
+            || surplus >= 0 && kernel!(simd, self.survives_recaptures(mv, surplus))
+    }
+
+    #[inline(always)]
+    fn survives_recaptures(&self, mv: Move, mut surplus: i32) -> bool {
         let (mover, to) = (self.mover(mv), mv.to());
-        // What the last side to capture has to spare, should the other now stop.
-        let mut surplus = self.gain(mv) - threshold;
-        if surplus < 0 {
-            return false;
-        }
-        let (mut side, mut at_stake) = (mover.side, worth(mover, to));
-        let mut occupied = (self.occupied() ^ Bitboard::of(mv.from())) & !Bitboard::of(to);
+        let (mut side, mut at_stake) = (mover.side(), worth(mover, to));
+        let mut gone = Bitboard::of(mv.from()) | Bitboard::of(to);
+        let mut view = self.view(to).without(mv.from());
         while surplus < at_stake {
             // Each capture can give a cannon a screen, take one away or free a horse's leg.
-            let attackers = self.attackers(!side, to, occupied);
-            let Some((kind, from)) = self.cheapest(attackers) else { break };
-            occupied ^= Bitboard::of(from);
-            if kind == Kind::King && self.bars_king(!side, to, occupied) {
+            let Some((piece, from)) = self.cheapest(self.attackers(!side, view) & !gone) else {
+                break;
+            };
+            gone |= Bitboard::of(from);
+            view = view.without(from);
+            if piece.kind() == Kind::King && (self.checkers(!side, view) & !gone).any() {
                 break;
             }
             side = !side;
             // A tie suits the mover, so the other side must do better by a point.
             surplus = at_stake - surplus - 1;
-            at_stake = worth(Piece::new(side, kind), to);
+            at_stake = worth(piece, to);
         }
-        side == mover.side
-    }
-
-    /// Whether `side`'s king would be in check on `square`, or face the other.
-    #[inline(never)]
-    fn bars_king(&self, side: Side, square: Square, occupied: Bitboard) -> bool {
-        (self.checkers(side, square, occupied) & occupied & self.side(!side)).any()
+        side == mover.side()
     }
 
     #[inline(always)]
-    fn cheapest(&self, pieces: Bitboard) -> Option<(Kind, Square)> {
-        if pieces.is_empty() {
-            return None;
+    fn cheapest(&self, pieces: Bitboard) -> Option<(Piece, Square)> {
+        let mut least = usize::MAX;
+        for square in pieces {
+            let turn = self.piece_at(square).map_or(0, |piece| TURN[piece.kind().index()]);
+            least = least.min(turn * Square::SLOTS + square.index());
         }
-        CHEAPEST_FIRST
-            .into_iter()
-            .find_map(|kind| Some((kind, (pieces & self.kind(kind)).first()?)))
+        let square = (least < usize::MAX).then(|| Square::at(least % Square::SLOTS))?;
+        Some((self.piece_at(square)?, square))
     }
 }

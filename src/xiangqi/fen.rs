@@ -49,12 +49,12 @@ impl Setup {
         let mut counts = [0; Piece::COUNT];
         for (square, piece) in Square::all().zip(self.placement) {
             let Some(piece) = piece else { continue };
-            let (owner, name) = (colour(piece.side), piece.kind.name());
+            let (owner, name) = (colour(piece.side()), piece.kind().name());
             if !piece.can_stand_on(square) {
                 return Err(format!("a {owner} {name} cannot stand on {square}"));
             }
             counts[piece.index()] += 1;
-            if counts[piece.index()] > piece.kind.supply() {
+            if counts[piece.index()] > piece.kind().supply() {
                 return Err(format!("{owner} has too many {name}s"));
             }
         }
@@ -63,10 +63,10 @@ impl Setup {
             return Err(format!("{} has no king", colour(side)));
         }
         let (board, waiting) = (Board::new(&self.placement), !self.side);
-        let checkers = board.checkers(waiting, board.king(waiting), board.occupied());
+        let checkers = board.checkers_now(waiting);
         if checkers.contains(board.king(self.side)) {
             Err("the kings face each other".to_owned())
-        } else if board.is_in_check(waiting) {
+        } else if checkers.any() {
             Err(format!("{} is in check but not to move", colour(waiting)))
         } else {
             Ok(board)

@@ -66,10 +66,10 @@ impl Xiangqi {
         let reason = match board.piece_at(mv.from()) {
             _ if self.position.allows(mv) => return Ok(()),
             None => "there is no piece to move",
-            Some(piece) if piece.side != side => "that piece belongs to the other side",
+            Some(piece) if piece.side() != side => "that piece belongs to the other side",
             _ if mv.from() == mv.to() => "the piece must leave its point",
             _ if board.side(side).contains(mv.to()) => "a piece cannot capture its own side",
-            Some(piece) if !board.is_pseudo_legal(side, mv) => how_it_moves(piece.kind),
+            Some(piece) if !board.is_pseudo_legal(side, mv) => how_it_moves(piece.kind()),
             _ if board.checkers_after(side, mv).contains(board.king(!side)) => {
                 "the kings would face each other"
             }

@@ -5,13 +5,15 @@
 //! output layer that suits the material left. A linear term beside it keeps material right where
 //! the lanes saturate. The pieces' sums follow the moves; the readings are added afresh each time.
 
+use std::array::from_fn;
 use std::sync::Arc;
 
-use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
 use once_cell::sync::Lazy;
 
 use super::activity::{self, MOST_READINGS, READINGS};
 use super::board::Board;
+use super::evaluator::Evaluator;
 use super::{Kind, Move, Piece, Square, Xiangqi};
 use crate::game::Side;
 use crate::search::{NetError, NetFormat, Score};
@@ -60,7 +62,7 @@ pub(super) fn place(piece: Piece, square: Square) -> usize {
 /// The input that a piece is to `viewer`, whose own pieces come first.
 #[inline(always)]
 pub fn input(viewer: Side, piece: Piece, square: Square) -> usize {
-    usize::from(piece.side != viewer) * SIDE_INPUTS + place(piece, square)
+    usize::from(piece.side() != viewer) * SIDE_INPUTS + place(piece, square)
 }
 
 /// The input that a reading about `side` is to `viewer`.
@@ -81,41 +83,77 @@ pub fn width(weight_count: usize) -> Option<usize> {
     WIDTHS.into_iter().find(|&width| count(width) == weight_count)
 }
 
-/// A piece on a point.
-type Placed = (Piece, Square);
+/// 32 lanes of Red's view, and the same lanes of Black's.
+pub type Views = [Row; 2];
 
-/// What one move does to the inputs.
-#[derive(Clone, Copy, Debug)]
-pub struct Change {
-    piece: Piece,
-    from: Square,
-    to: Square,
-    captured: Option<Piece>,
+/// Room for any reading that a count of squares could make, which spares the bounds checks.
+const READING_SLOTS: usize = 256;
+
+/// The weights of 32 lanes. A wider net is several of these side by side.
+#[derive(Zeroable)]
+pub struct Block {
+    pieces: [[Views; Square::SLOTS]; Piece::COUNT],
+    /// By the side that a reading is about.
+    readings: [[Views; READING_SLOTS]; 2],
+    biases: Row,
+    /// For the mover's view and for the other's.
+    output: [[Row; 2]; BUCKETS],
 }
 
-impl Change {
-    /// The change that `mv` is about to make to `board`.
+impl Block {
+    /// The sums of a board's pieces, worked out from nothing.
+    pub fn sums(&self, board: &Board) -> Views {
+        board.iter().fold([self.biases; 2], |sums, (square, piece)| {
+            let rows = &self.pieces[piece.index()][square.index()];
+            [0, 1].map(|view| Scalar.add(sums[view], rows[view]))
+        })
+    }
+
+    /// What a move makes of these sums.
     #[inline(always)]
-    pub fn of(board: &Board, mv: Move) -> Self {
-        let (from, to) = (mv.from(), mv.to());
-        Self { piece: board.mover(mv), from, to, captured: board.piece_at(to) }
+    pub fn sums_after(
+        &self,
+        simd: impl Simd,
+        sums: &Views,
+        piece: Piece,
+        mv: Move,
+        victim: Option<Piece>,
+    ) -> Views {
+        let rows = |piece: Piece, square: Square| &self.pieces[piece.index()][square.index()];
+        let mut views = [simd.load(&sums[0]), simd.load(&sums[1])];
+        add(simd, &mut views, rows(piece, mv.to()));
+        subtract(simd, &mut views, rows(piece, mv.from()));
+        if let Some(victim) = victim {
+            subtract(simd, &mut views, rows(victim, mv.to()));
+        }
+        [simd.store(views[0]), simd.store(views[1])]
     }
 }
 
-/// The inputs that a position's readings are to the mover and to the other side.
-type Readings = ArrayVec<[u16; 2], MOST_READINGS>;
+/// The linear term of each input, for Red, and of each output layer, for the mover.
+#[derive(Zeroable)]
+struct Linear {
+    pieces: [[i32; Square::SLOTS]; Piece::COUNT],
+    readings: [[i32; READING_SLOTS]; 2],
+    offsets: [i16; BUCKETS],
+}
 
-/// A net without weights stands for the hand-written evaluation.
-#[derive(Default)]
+/// A net without blocks stands for the hand-written evaluation.
 pub struct Net {
-    /// The [`Row`]s in one view.
-    span: usize,
-    rows: Box<[Row]>,
-    biases: Box<[Row]>,
-    /// The linear term of each input, for the viewer.
-    values: Box<[i32]>,
-    output: Box<[Row]>,
-    offsets: Box<[i16]>,
+    blocks: Box<[Block]>,
+    linear: Linear,
+}
+
+impl Default for Net {
+    fn default() -> Self {
+        Self { blocks: Box::default(), linear: Linear::zeroed() }
+    }
+}
+
+/// Every piece on every square that it can reach, Red's first.
+pub fn placements() -> impl Iterator<Item = (Piece, Square)> {
+    let everywhere = Piece::ALL.into_iter().flat_map(|p| Square::all().map(move |at| (p, at)));
+    everywhere.filter(|(piece, square)| piece.can_stand_on(*square))
 }
 
 impl Net {
@@ -144,18 +182,37 @@ impl Net {
         if largest(output) * ceiling > i16::MAX.into() || output.chunks(2 * width).any(overflows) {
             return Err(NetError::Overflow("the output layer"));
         }
-        let aligned = |weights: &[i16]| weights.as_chunks().0.iter().copied().map(Row).collect();
-        Ok(Self {
-            span: width / LANES,
-            rows: aligned(rows),
-            biases: aligned(biases),
-            values: [1, -1]
-                .iter()
-                .flat_map(|sign| values.iter().map(move |&v| sign * i32::from(v)))
-                .collect(),
-            output: aligned(output),
-            offsets: offsets.into(),
-        })
+        let mut net = Self { blocks: bytemuck::zeroed_slice_box(width / LANES), ..Self::default() };
+        net.linear.offsets.copy_from_slice(offsets);
+        net.arrange(rows, biases, values, output);
+        Ok(net)
+    }
+
+    /// Puts the weights where a piece or a reading finds both its views with one look.
+    fn arrange(&mut self, rows: &[i16], biases: &[i16], values: &[i16], output: &[i16]) {
+        let readings = || Side::BOTH.into_iter().flat_map(|s| (0..READINGS).map(move |r| (s, r)));
+        let span = self.blocks.len();
+        for (number, block) in self.blocks.iter_mut().enumerate() {
+            let row = |weights: &[i16], row: usize| Row(weights.as_chunks().0[row * span + number]);
+            for (piece, square) in placements() {
+                block.pieces[piece.index()][square.index()] =
+                    Side::BOTH.map(|viewer| row(rows, input(viewer, piece, square)));
+            }
+            for (side, reading) in readings() {
+                block.readings[side.index()][reading] =
+                    Side::BOTH.map(|viewer| row(rows, reading_input(viewer, side, reading)));
+            }
+            block.biases = row(biases, 0);
+            block.output = from_fn(|bucket| [0, 1].map(|view| row(output, 2 * bucket + view)));
+        }
+        let value = |side: Side, input: usize| [1, -1][side.index()] * i32::from(values[input]);
+        for (piece, square) in placements() {
+            self.linear.pieces[piece.index()][square.index()] =
+                value(piece.side(), place(piece, square));
+        }
+        for (side, reading) in readings() {
+            self.linear.readings[side.index()][reading] = value(side, PLACES + reading);
+        }
     }
 
     /// The net that sanqi plays with.
@@ -168,132 +225,72 @@ impl Net {
     }
 
     /// The net's own opinion of a position, in points, worked out from nothing.
-    pub fn evaluate(&self, game: &Xiangqi) -> i32 {
-        let (board, side) = (game.position.board(), game.position.side());
-        let mut sums = vec![Row::default(); self.sum_rows()];
-        let linear = self.rebuild(board, &mut sums);
-        self.output(Scalar, board, side, &sums, linear)
+    pub fn evaluate(self: &Arc<Self>, game: &Xiangqi) -> i32 {
+        let mut evaluator = Evaluator::new(Arc::clone(self));
+        evaluator.set_root(game.position.board());
+        evaluator.points(Scalar, &game.position)
     }
 
-    /// The [`Row`]s that hold both views of a position, Red's first.
-    pub(super) fn sum_rows(&self) -> usize {
-        2 * self.span
-    }
-
-    /// Fills `sums` for a board, and returns the linear term for Red.
-    pub(super) fn rebuild(&self, board: &Board, sums: &mut [Row]) -> i32 {
-        for (viewer, view) in Side::BOTH.into_iter().zip(sums.chunks_mut(self.span)) {
-            view.copy_from_slice(&self.biases);
-            for (square, piece) in board.iter() {
-                for (sum, row) in view.iter_mut().zip(self.row(viewer, (piece, square))) {
-                    *sum = Scalar.add(*sum, *row);
-                }
-            }
-        }
-        board.iter().map(|(square, piece)| self.value((piece, square))).sum()
-    }
-
-    /// Writes the sums after a move, and returns the change in the linear term for Red.
     #[inline(always)]
-    pub(super) fn update<S: Simd>(
-        &self,
-        simd: S,
-        change: Change,
-        before: &[Row],
-        after: &mut [Row],
-    ) -> i32 {
-        let (left, entered) = ((change.piece, change.from), (change.piece, change.to));
-        let captured = change.captured.map(|victim| (victim, change.to));
-        for viewer in Side::BOTH {
-            let start = viewer.index() * self.span;
-            let (before, after) = (&before[start..][..self.span], &mut after[start..][..self.span]);
-            let (left, entered) = (self.row(viewer, left), self.row(viewer, entered));
-            let captured = captured.map(|placed| self.row(viewer, placed));
-            for index in 0..self.span {
-                let step = simd.sub(simd.load(&entered[index]), simd.load(&left[index]));
-                let mut sum = simd.add(simd.load(&before[index]), step);
-                if let Some(captured) = captured {
-                    sum = simd.sub(sum, simd.load(&captured[index]));
-                }
-                after[index] = simd.store(sum);
-            }
-        }
-        self.value(entered) - self.value(left) - captured.map_or(0, |placed| self.value(placed))
+    pub(super) fn blocks(&self) -> &[Block] {
+        &self.blocks
     }
 
-    /// The evaluation for `side`, whose turn it is.
+    /// A piece's linear term, for Red.
     #[inline(always)]
-    pub(super) fn output<S: Simd>(
+    pub(super) fn value(&self, piece: Piece, square: Square) -> i32 {
+        self.linear.pieces[piece.index()][square.index()]
+    }
+
+    /// Adds the readings to the pieces' sums and linear term, and returns the evaluation for
+    /// `side`, whose turn it is. The number of blocks is a constant, to keep the sums in registers.
+    #[inline(always)]
+    pub(super) fn output<S: Simd, const BLOCKS: usize>(
         &self,
         simd: S,
         board: &Board,
         side: Side,
-        sums: &[Row],
-        linear: i32,
+        sums: [&Views; BLOCKS],
+        mut linear: i32,
     ) -> i32 {
-        let mut readings = Readings::new();
+        const UNIT: i64 = ROW_SCALE as i64 * ROW_SCALE as i64 * OUTPUT_SCALE as i64;
+        let blocks = &self.blocks[..BLOCKS];
+        let mut views = [[simd.splat(0); 2]; BLOCKS];
+        for block in 0..BLOCKS {
+            add(simd, &mut views[block], sums[block]);
+        }
         activity::for_each_reading(
             board,
             #[inline(always)]
             |about, reading| {
-                readings
-                    .push([side, !side].map(|viewer| reading_input(viewer, about, reading) as u16));
+                for block in 0..BLOCKS {
+                    add(simd, &mut views[block], &blocks[block].readings[about.index()][reading]);
+                }
+                linear += self.linear.readings[about.index()][reading];
             },
         );
         let bucket = bucket(board.majors(side), board.majors(!side));
-        let points = match self.span {
-            1 => self.finish::<S, 1>(simd, side, sums, &readings, bucket),
-            2 => self.finish::<S, 2>(simd, side, sums, &readings, bucket),
-            4 => self.finish::<S, 4>(simd, side, sums, &readings, bucket),
-            _ => self.finish::<S, 8>(simd, side, sums, &readings, bucket),
-        };
-        points + if side == Side::First { linear } else { -linear }
-    }
-
-    /// Adds the readings to the sums, in registers, and applies the output layer.
-    #[inline(always)]
-    fn finish<S: Simd, const SPAN: usize>(
-        &self,
-        simd: S,
-        side: Side,
-        sums: &[Row],
-        readings: &Readings,
-        bucket: usize,
-    ) -> i32 {
-        const UNIT: i64 = ROW_SCALE as i64 * ROW_SCALE as i64 * OUTPUT_SCALE as i64;
-        let (rows, sums) = (self.rows.as_chunks::<SPAN>().0, sums.as_chunks::<SPAN>().0);
-        let mut views = [[simd.splat(0); SPAN]; 2];
-        add(simd, &mut views[0], &sums[side.index()]);
-        add(simd, &mut views[1], &sums[(!side).index()]);
-        let mut linear = i32::from(self.offsets[bucket]);
-        for &[movers, others] in readings {
-            add(simd, &mut views[0], &rows[usize::from(movers)]);
-            add(simd, &mut views[1], &rows[usize::from(others)]);
-            linear += self.values[usize::from(movers)];
-        }
         let mut total = simd.zero_sums();
-        let output = &self.output[2 * SPAN * bucket..][..2 * SPAN];
-        for (&sum, weights) in views.as_flattened().iter().zip(output) {
-            let clipped = simd.clip(sum, ROW_SCALE);
-            total = simd.dot(total, simd.mul(clipped, simd.load(weights)), clipped);
+        for block in 0..BLOCKS {
+            for viewer in Side::BOTH {
+                let weights = simd.load(&blocks[block].output[bucket][usize::from(viewer != side)]);
+                let clipped = simd.clip(views[block][viewer.index()], ROW_SCALE);
+                total = simd.dot(total, simd.mul(clipped, weights), clipped);
+            }
         }
-        linear + (i64::from(simd.total(total)) * i64::from(Score::SCALE) / UNIT) as i32
-    }
-
-    #[inline(always)]
-    fn row(&self, viewer: Side, (piece, square): Placed) -> &[Row] {
-        &self.rows[input(viewer, piece, square) * self.span..][..self.span]
-    }
-
-    #[inline(always)]
-    fn value(&self, (piece, square): Placed) -> i32 {
-        self.values[input(Side::First, piece, square)]
+        let points = (i64::from(simd.total(total)) * i64::from(Score::SCALE) / UNIT) as i32;
+        points
+            + i32::from(self.linear.offsets[bucket])
+            + if side == Side::First { linear } else { -linear }
     }
 }
 
 #[inline(always)]
-fn add<S: Simd, const SPAN: usize>(simd: S, sums: &mut [S::Words; SPAN], rows: &[Row; SPAN]) {
-    for index in 0..SPAN {
-        sums[index] = simd.add(sums[index], simd.load(&rows[index]));
-    }
+fn add<S: Simd>(simd: S, sums: &mut [S::Words; 2], rows: &Views) {
+    *sums = [simd.add(sums[0], simd.load(&rows[0])), simd.add(sums[1], simd.load(&rows[1]))];
+}
+
+#[inline(always)]
+fn subtract<S: Simd>(simd: S, sums: &mut [S::Words; 2], rows: &Views) {
+    *sums = [simd.sub(sums[0], simd.load(&rows[0])), simd.sub(sums[1], simd.load(&rows[1]))];
 }

@@ -48,16 +48,37 @@ impl Kind {
 
 /// A piece. Red is [`Side::First`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Piece {
-    pub side: Side,
-    pub kind: Kind,
+#[rustfmt::skip]
+pub enum Piece {
+    RedKing, RedAdvisor, RedElephant, RedHorse, RedChariot, RedCannon, RedPawn,
+    BlackKing, BlackAdvisor, BlackElephant, BlackHorse, BlackChariot, BlackCannon, BlackPawn,
 }
 
 impl Piece {
     pub const COUNT: usize = 2 * Kind::COUNT;
+    #[rustfmt::skip]
+    pub const ALL: [Self; Self::COUNT] = [
+        Self::RedKing, Self::RedAdvisor, Self::RedElephant, Self::RedHorse, Self::RedChariot,
+        Self::RedCannon, Self::RedPawn,
+        Self::BlackKing, Self::BlackAdvisor, Self::BlackElephant, Self::BlackHorse,
+        Self::BlackChariot, Self::BlackCannon, Self::BlackPawn,
+    ];
 
+    #[inline(always)]
     pub const fn new(side: Side, kind: Kind) -> Self {
-        Self { side, kind }
+        let all = &Self::ALL;
+        all[side.index() * Kind::COUNT + kind.index()]
+    }
+
+    #[inline(always)]
+    pub const fn side(self) -> Side {
+        if self.index() < Kind::COUNT { Side::First } else { Side::Second }
+    }
+
+    #[inline(always)]
+    pub const fn kind(self) -> Kind {
+        static KINDS: [[Kind; Kind::COUNT]; 2] = [Kind::ALL; 2];
+        KINDS.as_flattened()[self.index()]
     }
 
     /// Reads a FEN letter. `H` and `E` are accepted for the horse and the elephant.
@@ -76,7 +97,7 @@ impl Piece {
     }
 
     pub const fn index(self) -> usize {
-        self.side.index() * Kind::COUNT + self.kind.index()
+        self as usize
     }
 
     /// Its letter in a FEN.
@@ -88,14 +109,14 @@ impl Piece {
     pub const fn glyph(self) -> char {
         const RED: [char; Kind::COUNT] = ['帥', '仕', '相', '傌', '俥', '炮', '兵'];
         const BLACK: [char; Kind::COUNT] = ['將', '士', '象', '馬', '車', '砲', '卒'];
-        [RED, BLACK][self.side.index()][self.kind.index()]
+        [RED, BLACK][self.side().index()][self.kind().index()]
     }
 
     /// Whether the piece can ever get to `square`.
     pub const fn can_stand_on(self, square: Square) -> bool {
-        let square = square.seen_by(self.side);
+        let square = square.seen_by(self.side());
         let place = (square.file(), square.rank());
-        match self.kind {
+        match self.kind() {
             Kind::King => matches!(place, (3..=5, 0..=2)),
             Kind::Advisor => matches!(place, (3 | 5, 0 | 2) | (4, 1)),
             Kind::Elephant => matches!(place, (2 | 6, 0 | 4) | (0 | 4 | 8, 2)),

@@ -55,7 +55,7 @@ impl State {
     #[inline(always)]
     fn toggle(&mut self, piece: Piece, key: u64) {
         self.key ^= key;
-        self.group_keys[piece.side][usize::from(piece.kind.is_major())] ^= key as u16;
+        self.group_keys[piece.side()][usize::from(piece.kind().is_major())] ^= key as u16;
     }
 }
 
@@ -71,7 +71,8 @@ impl Position {
     /// A position whose board has been found valid.
     pub fn new(board: Board, side: Side, clock: u16) -> Self {
         let key = if side == Side::Second { BLACK_TO_MOVE } else { 0 };
-        let mut state = State { key, clock, in_check: board.is_in_check(side), ..State::default() };
+        let mut state =
+            State { key, clock, in_check: board.checkers_now(side).any(), ..State::default() };
         for (square, piece) in board.iter() {
             state.toggle(piece, piece_key(piece, square));
         }
@@ -144,10 +145,11 @@ impl Position {
     }
 
     pub fn has_legal_move(&self) -> bool {
-        let (board, occupied) = (&self.board, self.board.occupied());
-        board.iter().filter(|(_, piece)| piece.side == self.side).any(|(from, piece)| {
-            let captures = attacks::of(piece, from, occupied) & board.side(!self.side);
-            let targets = captures | attacks::quiet_steps(piece, from, occupied);
+        let (board, side) = (&self.board, self.side);
+        board.side(side).into_iter().any(|from| {
+            let Some(piece) = board.piece_at(from) else { return false };
+            let captures = board.attacks(piece, from) & board.side(!side);
+            let targets = captures | board.view(from).steps(side, piece.kind()) & !board.occupied();
             targets.into_iter().any(|to| self.is_legal(Move::new(from, to)))
         })
     }
@@ -160,17 +162,20 @@ impl Position {
     /// Plays a legal move for a caller that already knows whether it checks.
     #[inline(always)]
     pub fn make(&mut self, mv: Move, gives_check: bool) {
+        let (piece, captured) = (self.board.mover(mv), self.board.apply(mv));
         self.past.push(self.state);
-        let (piece, state) = (self.board.mover(mv), &mut self.state);
+        let state = &mut self.state;
         state.key ^= BLACK_TO_MOVE;
         state.toggle(piece, piece_key(piece, mv.from()) ^ piece_key(piece, mv.to()));
         state.mv = Some(mv);
-        state.captured = self.board.apply(mv);
-        if let Some(victim) = state.captured {
+        state.captured = captured;
+        if let Some(victim) = captured {
             state.toggle(victim, piece_key(victim, mv.to()));
             (state.clock, state.checks, state.reversible) = (0, BySide::default(), 0);
         } else {
-            state.checks[self.side] = state.checks[self.side].saturating_add(gives_check.into());
+            if gives_check {
+                state.checks[self.side] = state.checks[self.side].saturating_add(1);
+            }
             let uncounted = gives_check && state.checks[self.side] > COUNTED_CHECKS
                 || state.in_check && state.checks[!self.side] > COUNTED_CHECKS;
             state.clock = state.clock.saturating_add((!uncounted).into());

@@ -3,7 +3,7 @@
 use super::bitboard::Bitboard;
 use super::board::Board;
 use super::position::Position;
-use super::{Kind, Move, Piece, Square, attacks};
+use super::{Kind, Move, Piece, Square};
 use crate::game::{BySide, Outcome, Side};
 
 /// What a side did with every one of its moves in a cycle. The graver offender loses.
@@ -46,7 +46,7 @@ impl Position {
         let mut board = self.board().clone();
         let mut chased = board.side(!side);
         for mv in cycle.filter_map(|state| state.mv) {
-            if board.mover(mv).side == side {
+            if board.mover(mv).side() == side {
                 chased = chased_by(&board, mv, chased);
             } else if chased.contains(mv.from()) {
                 chased ^= Bitboard::of(mv.from()) | Bitboard::of(mv.to());
@@ -62,7 +62,7 @@ impl Position {
 
 /// The pieces among `candidates` that the mover threatens after `mv` and did not before.
 pub fn chased_by(board: &Board, mv: Move, candidates: Bitboard) -> Bitboard {
-    let side = board.mover(mv).side;
+    let side = board.mover(mv).side();
     let mut after = board.clone();
     after.apply(mv);
     let threatened_now = threatened(&after, side, candidates);
@@ -79,7 +79,7 @@ fn threatened(board: &Board, side: Side, candidates: Bitboard) -> Bitboard {
     }
     for from in board.side(side) & !(board.kind(Kind::King) | board.kind(Kind::Pawn)) {
         let Some(piece) = board.piece_at(from) else { continue };
-        for to in attacks::of(piece, from, board.occupied()) & victims & !found {
+        for to in board.attacks(piece, from) & victims & !found {
             if is_threat(board, piece, from, to) {
                 found |= Bitboard::of(to);
             }
@@ -92,25 +92,25 @@ fn threatened(board: &Board, side: Side, candidates: Bitboard) -> Bitboard {
 fn is_threat(board: &Board, attacker: Piece, from: Square, to: Square) -> bool {
     let Some(victim) = board.piece_at(to) else { return false };
     let (capture, counter) = (Move::new(from, to), Move::new(to, from));
-    if board.checkers_after(attacker.side, capture).any() {
+    if board.checkers_after(attacker.side(), capture).any() {
         return false;
     }
-    let outranked = match attacker.kind {
-        Kind::Horse | Kind::Cannon => victim.kind == Kind::Chariot,
-        Kind::Advisor | Kind::Elephant => victim.kind.is_major(),
+    let outranked = match attacker.kind() {
+        Kind::Horse | Kind::Cannon => victim.kind() == Kind::Chariot,
+        Kind::Advisor | Kind::Elephant => victim.kind().is_major(),
         _ => false,
     };
     if outranked {
         return true;
     }
-    let offers_exchange = victim.kind == attacker.kind
-        && board.is_pseudo_legal(victim.side, counter)
-        && board.checkers_after(victim.side, counter).is_empty();
+    let offers_exchange = victim.kind() == attacker.kind()
+        && board.is_pseudo_legal(victim.side(), counter)
+        && board.checkers_after(victim.side(), counter).is_empty();
     if offers_exchange {
         return false;
     }
     let mut after = board.clone();
     after.apply(capture);
-    let defenders = after.attackers(victim.side, to, after.occupied());
-    defenders.into_iter().all(|from| after.checkers_after(victim.side, Move::new(from, to)).any())
+    let defenders = after.attackers(victim.side(), after.view(to));
+    defenders.into_iter().all(|from| after.checkers_after(victim.side(), Move::new(from, to)).any())
 }

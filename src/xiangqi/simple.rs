@@ -1,7 +1,6 @@
 //! The hand-written evaluation, which plays the games that the first net learns from.
 
-use super::attacks::{self, Lines};
-use super::bitboard::Bitboard;
+use super::attacks;
 use super::board::Board;
 use super::{Kind, Square};
 use crate::game::Side;
@@ -39,37 +38,39 @@ const PINNING_CANNON: Tapered = (45, 0);
 const ATTACK_WEIGHT: [i32; Kind::COUNT] = [0, 0, 0, 3, 3, 2, 1];
 
 /// The worth of the position to `side`, whose turn it is, in points.
+#[inline(always)]
 pub fn evaluate(board: &Board, side: Side) -> i32 {
     let majors = i32::from(board.majors(side) + board.majors(!side));
     let taper = |(full, bare): Tapered| (full * majors + bare * (ALL_MAJORS - majors)) / ALL_MAJORS;
     TEMPO + one_side(board, side, taper) - one_side(board, !side, taper)
 }
 
+#[inline(always)]
 fn one_side(board: &Board, side: Side, taper: impl Fn(Tapered) -> i32) -> i32 {
-    let (occupied, open, target) = (board.occupied(), !board.side(side), board.king(!side));
+    let (open, target) = (!board.side(side), board.king(!side));
     let (mut points, mut attack) = (0, 0);
     board.for_each_piece(
         side,
         #[inline(always)]
-        |piece, square| {
+        |kind, square| {
             let rank = usize::from(square.seen_by(side).rank());
             let (file, crossed) = (usize::from(square.file().abs_diff(4)), square.half() != side);
-            attack += i32::from(crossed) * ATTACK_WEIGHT[piece.kind.index()];
-            points += taper(MATERIAL[piece.kind.index()]);
-            points += match piece.kind {
+            attack += i32::from(crossed) * ATTACK_WEIGHT[kind.index()];
+            points += taper(MATERIAL[kind.index()]);
+            points += match kind {
                 Kind::King => {
                     rank as i32 * taper(KING_PER_RANK) + file as i32 * taper(KING_OFF_CENTRE)
                 }
                 Kind::Advisor | Kind::Elephant => i32::from(file == 0) * CENTRE_GUARD,
                 Kind::Horse => {
-                    let moves = (attacks::horse(square, occupied) & open).len();
+                    let moves = (board.view(square).horse() & open).len();
                     HORSE_RANK[rank] + HORSE_FILE[file] + HORSE_MOBILITY[moves]
                 }
                 Kind::Chariot => {
-                    let moves = (Lines::new(square, occupied).direct() & open).len();
+                    let moves = (board.view(square).direct() & open).len();
                     CHARIOT_RANK[rank] + CHARIOT_FILE[file] + CHARIOT_PER_MOVE * moves as i32
                 }
-                Kind::Cannon => CANNON_FILE[file] + taper(cannon_aim(square, target, occupied)),
+                Kind::Cannon => CANNON_FILE[file] + taper(cannon_aim(board, square, target)),
                 Kind::Pawn if crossed => PAWN_RANK[rank] + CROSSED_PAWN_FILE[file],
                 Kind::Pawn => PAWN_RANK[rank] + i32::from(file == 0) * CENTRE_PAWN,
             };
@@ -80,14 +81,15 @@ fn one_side(board: &Board, side: Side, taper: impl Fn(Tapered) -> i32) -> i32 {
     points + attack * attack * exposure / 5
 }
 
-fn cannon_aim(cannon: Square, king: Square, occupied: Bitboard) -> Tapered {
-    if cannon.file() != king.file() && cannon.rank() != king.rank() {
+#[inline(always)]
+fn cannon_aim(board: &Board, cannon: Square, king: Square) -> Tapered {
+    if !attacks::cross(king).contains(cannon) {
         return (0, 0);
     }
-    let (from_cannon, from_king) = (Lines::new(cannon, occupied), Lines::new(king, occupied));
+    let (from_cannon, from_king) = (board.view(cannon), board.view(king));
     if from_cannon.direct().contains(king) && from_king.direct().contains(cannon) {
         if cannon.rank().abs_diff(king.rank()) > 2 { HOLLOW_CANNON } else { PINNING_CANNON }
-    } else if (from_cannon.screened() & from_king.direct() & occupied).any() {
+    } else if (from_cannon.screened() & from_king.direct() & board.occupied()).any() {
         PINNING_CANNON
     } else {
         (0, 0)

@@ -4,6 +4,21 @@ use std::fmt;
 
 use crate::game::Side;
 
+/// Builds a table at compile time, which any square indexes without a bounds check.
+macro_rules! by_square {
+    (|$square:ident| $entry:expr) => {{
+        let $square = Square::at(0);
+        let (mut table, mut index) = ([$entry; Square::SLOTS], 1);
+        while index < Square::COUNT {
+            let $square = Square::at(index);
+            table[index] = $entry;
+            index += 1;
+        }
+        table
+    }};
+}
+pub(super) use by_square;
+
 /// A point of the board. Files a to i run from Red's left, and ranks 0 to 9 from Red's back rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Square(u8);

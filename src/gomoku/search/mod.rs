@@ -218,13 +218,13 @@ impl Searchable for Gomoku {
     type Worker = Search;
 
     const BENCH: &'static [(&'static str, u8, &'static str, u32)] = &[
-        ("freestyle", 15, "c3e4d6f7", 14),
-        ("freestyle", 15, "h8i9h10h9g9i7i11f8", 14),
-        ("freestyle", 20, "b10d11e9e12c13", 14),
-        ("standard", 15, "m3k4l6j6k8", 14),
-        ("renju", 15, "h8h7h6h9i10", 14),
-        ("renju", 15, "h8i7f10g9i9", 14),
-        ("caro", 15, "h8i9j8i8i7", 14),
+        ("freestyle", 15, "c3e4d6f7", 16),
+        ("freestyle", 15, "h8i9h10h9g9i7i11f8", 16),
+        ("freestyle", 20, "b10d11e9e12c13", 16),
+        ("standard", 15, "m3k4l6j6k8", 16),
+        ("renju", 15, "h8h7h6h9i10", 16),
+        ("renju", 15, "h8i7f10g9i9", 16),
+        ("caro", 15, "h8i9j8i8i7", 16),
     ];
 
     fn moves_to_plan_for(&self) -> u32 {

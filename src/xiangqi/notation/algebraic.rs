@@ -17,7 +17,7 @@ impl Algebraic {
         let [head @ .., file @ b'a'..=b'i', rank] = text.as_bytes() else { return None };
         let (kind, origin) = match head.strip_suffix(b"x").unwrap_or(head) {
             [letter @ b'A'..=b'Z', origin @ ..] => {
-                (Piece::from_letter(char::from(*letter))?.kind, origin)
+                (Piece::from_letter(char::from(*letter))?.kind(), origin)
             }
             // Two whole points are coordinates, whatever the piece.
             [_, _, ..] => return None,

@@ -49,15 +49,15 @@ impl Description {
     /// WXF writes, and an ordinal, which Chinese writes.
     pub fn of(game: &Xiangqi, mv: Move) -> Self {
         let piece = game.position.board().mover(mv);
-        let (from, to) = (Seen::new(mv.from(), piece.side), Seen::new(mv.to(), piece.side));
+        let (from, to) = (Seen::new(mv.from(), piece.side()), Seen::new(mv.to(), piece.side()));
         let direction = match to.rank.cmp(&from.rank) {
             Ordering::Greater => Direction::Forward,
             Ordering::Less => Direction::Back,
             Ordering::Equal => Direction::Sideways,
         };
         let number = if from.file == to.file { from.rank.abs_diff(to.rank) } else { to.file };
-        let origin = Troop::new(game, piece.kind).origin(from, piece.kind);
-        Self { kind: piece.kind, origin, direction, number }
+        let origin = Troop::new(game, piece.kind()).origin(from, piece.kind());
+        Self { kind: piece.kind(), origin, direction, number }
     }
 
     /// The moves that this can mean, legal or not.

@@ -124,7 +124,7 @@ fn kind(c: char) -> Option<Kind> {
         '车' | '車' | '俥' | '伡' | '硨' | '砗' => Kind::Chariot,
         '炮' | '砲' | '包' => Kind::Cannon,
         '兵' | '卒' => Kind::Pawn,
-        _ => Piece::from_letter(c)?.kind,
+        _ => Piece::from_letter(c)?.kind(),
     })
 }
 

@@ -24,7 +24,7 @@ impl Cue {
 
     #[inline(always)]
     pub fn new(piece: Piece, to: Square) -> Self {
-        Self((piece.side.index() * net::PLACES + net::place(piece, to)) as u16)
+        Self((piece.side().index() * net::PLACES + net::place(piece, to)) as u16)
     }
 }
 
@@ -49,11 +49,12 @@ impl Histories {
     /// A function that scores quiet moves after these cues.
     #[inline(always)]
     pub fn quiet_scorer(&self, cues: Cues) -> impl Fn(Piece, Move) -> i32 {
-        let [last, earlier] = cues.map(|cue| &self.continuation[usize::from(cue.0)]);
+        let after = |cue: Cue| &self.continuation[usize::from(cue.0)];
+        let (last, earlier) = (after(cues[0]), after(cues[1]));
         #[inline(always)]
         move |piece, mv| {
             let to = mv.to().index();
-            self.quiet[piece.side.index()][mv.from().index()][to].get()
+            self.quiet[piece.side().index()][mv.from().index()][to].get()
                 + last[piece.index()][to].get()
                 + earlier[piece.index()][to].get()
         }
@@ -68,7 +69,7 @@ impl Histories {
     #[inline]
     pub fn reward_quiet(&mut self, cues: Cues, piece: Piece, mv: Move, bonus: i32) {
         let to = mv.to().index();
-        self.reward_move(piece.side, mv, bonus);
+        self.reward_move(piece.side(), mv, bonus);
         for cue in cues.into_iter().filter(|&cue| cue != Cue::NONE) {
             self.continuation[usize::from(cue.0)][piece.index()][to].update(bonus);
         }
@@ -76,12 +77,12 @@ impl Histories {
 
     #[inline(always)]
     pub fn capture(&self, board: &Board, mv: Move) -> i32 {
-        let victim = board.piece_at(mv.to()).map_or(0, |victim| victim.kind.index());
+        let victim = board.piece_at(mv.to()).map_or(0, |victim| victim.kind().index());
         self.capture[board.mover(mv).index()][mv.to().index()][victim].get()
     }
 
     pub fn reward_capture(&mut self, board: &Board, mv: Move, bonus: i32) {
-        let victim = board.piece_at(mv.to()).map_or(0, |victim| victim.kind.index());
+        let victim = board.piece_at(mv.to()).map_or(0, |victim| victim.kind().index());
         self.capture[board.mover(mv).index()][mv.to().index()][victim].update(bonus);
     }
 
@@ -106,5 +107,6 @@ impl Histories {
 #[inline(always)]
 fn correction_slots(position: &Position) -> [usize; 4] {
     let [[a, b], [c, d]] = position.state().group_keys.0;
-    [a, b, c, d].map(|key| usize::from(key) % CORRECTION_SLOTS)
+    let slot = |key| usize::from(key) % CORRECTION_SLOTS;
+    [slot(a), slot(b), slot(c), slot(d)]
 }

@@ -11,12 +11,12 @@ mod tuning;
 use std::sync::Arc;
 
 use super::evaluator::Evaluator;
-use super::net::{Change, Net};
+use super::net::Net;
 use super::position::{MOVE_LIMIT, Position};
 use super::{Move, Xiangqi, endings};
 use crate::game::Side;
 use crate::search::{Bound, Context, Entry, MAX_PLY, NetError, Pv, Score, Searchable, Worker};
-use crate::simd::InstructionSet;
+use crate::simd::{InstructionSet, Scalar, Simd, dispatch};
 use history::{Cue, Cues, Histories};
 use node::Task;
 use picker::Picker;
@@ -49,10 +49,17 @@ pub struct Search {
 
 impl Search {
     #[inline(always)]
-    fn make(&mut self, context: &mut Context, ply: usize, mv: Move, gives_check: bool) {
+    fn make(
+        &mut self,
+        simd: impl Simd,
+        context: &mut Context,
+        ply: usize,
+        mv: Move,
+        gives_check: bool,
+    ) {
         let board = self.position.board();
-        self.evaluator.push(Change::of(board, mv));
         self.frames[ply].cue = Cue::new(board.mover(mv), mv.to());
+        self.evaluator.push(simd, board, mv);
         self.position.make(mv, gives_check);
         context.count_node();
     }
@@ -65,19 +72,26 @@ impl Search {
 
     #[inline(always)]
     fn cues(&self, ply: usize) -> Cues {
-        [1, 2].map(|back| ply.checked_sub(back).map_or(Cue::NONE, |ply| self.frames[ply].cue))
+        let cue = |back| ply.checked_sub(back).map_or(Cue::NONE, |ply| self.frames[ply].cue);
+        [cue(1), cue(2)]
     }
 
     /// The evaluation as the table keeps it, and as the clock and past errors adjust it.
     #[inline(always)]
-    fn evaluations(&mut self, entry: Option<Entry<Move>>) -> (Score, Score) {
-        let raw = entry.map_or_else(|| self.evaluator.evaluate(&self.position), |entry| entry.eval);
+    fn evaluations(&self, simd: impl Simd, entry: Option<Entry<Move>>) -> (Score, Score) {
+        if self.position.in_check() {
+            return (NO_EVAL, NO_EVAL);
+        }
+        let correction = self.histories.correction(&self.position);
+        let raw = match entry {
+            Some(entry) => entry.eval,
+            None => self.evaluator.evaluate(simd, &self.position),
+        };
         let clock = i32::from(self.position.state().clock.min(MOVE_LIMIT));
         let faded = raw.0 * (tuning::FADE_PLIES - clock) / tuning::FADE_PLIES;
         // Left whole, the correction would feed on itself and talk a book draw up into a lead.
         let (board, side) = (self.position.board(), self.position.side());
-        let correction = endings::temper(board, side, self.histories.correction(&self.position));
-        (raw, Score::estimate(faded + correction))
+        (raw, Score::estimate(faded + endings::temper(board, side, correction)))
     }
 }
 
@@ -100,7 +114,7 @@ impl Worker<Xiangqi> for Search {
     fn new(net: Option<Arc<Net>>) -> Self {
         Self {
             position: Xiangqi::default().position,
-            evaluator: Evaluator::new(net.unwrap_or_else(Net::built_in), InstructionSet::best()),
+            evaluator: Evaluator::new(net.unwrap_or_else(Net::built_in)),
             histories: bytemuck::zeroed_box(),
             frames: [Frame::EMPTY; MAX_PLY + 2],
         }
@@ -114,15 +128,13 @@ impl Worker<Xiangqi> for Search {
         self.position.clone_from(&game.position);
         self.evaluator.set_root(self.position.board());
         self.frames.fill(Frame::EMPTY);
-        if !self.position.in_check() {
-            self.frames[0].eval = self.evaluations(None).1;
-        }
+        self.frames[0].eval = self.evaluations(Scalar, None).1;
         let mut picker = Picker::all(None, None, self.cues(0));
-        std::iter::from_fn(|| picker.next(&self.position, &self.histories)).collect()
+        std::iter::from_fn(|| picker.next(Scalar, &self.position, &self.histories)).collect()
     }
 
     fn evaluate_root(&mut self) -> Score {
-        self.evaluator.evaluate(&self.position)
+        self.evaluator.evaluate(Scalar, &self.position)
     }
 
     fn search_root_move(
@@ -134,12 +146,14 @@ impl Worker<Xiangqi> for Search {
         alpha: Score,
         beta: Score,
     ) -> Score {
-        let candidate = self.candidate(0, mv, index as i32 + 1);
+        let candidate = self.candidate(self.cues(0), mv, index as i32 + 1);
         let reduction = selectivity::late_move_reduction(depth, &candidate) - tuning::PLY;
         self.frames[2].cutoffs = 0;
-        self.make(context, 0, mv, candidate.gives_check);
+        self.make(Scalar, context, 0, mv, candidate.gives_check);
         let task = Task { ply: 0, depth, alpha, beta, cut: false };
-        let score = self.search_child::<Pv>(context, task, candidate.number, reduction, alpha);
+        let score = dispatch!(InstructionSet::best(), simd => {
+            self.search_child::<Pv>(simd, context, task, candidate.number, reduction, alpha)
+        });
         self.unmake();
         if score > alpha && !context.stopped() && self.position.occurrences().next().is_none() {
             let (eval, bound) = (self.evaluate_root(), Bound::Lower);
@@ -162,13 +176,13 @@ impl Searchable for Xiangqi {
 
     #[rustfmt::skip]
     const BENCH: &'static [(&'static str, u8, &'static str, u32)] = &[
-        ("xiangqi", 9, "startpos", 15),
-        ("xiangqi", 9, "startpos moves h2e2 h9g7 h0g2 i9h9 i0h0 b9c7 c3c4 g6g5 h0h6 h7i7", 15),
-        ("xiangqi", 9, "startpos moves c0e2 h7d7 h0g2 h9g7 i0h0 g6g5 c3c4 b9a7 b0c2 a9a8", 15),
-        ("xiangqi", 9, "2bakab2/9/2n1c1n2/p3p1p1p/2p4r1/6P2/P1P1P3P/2N1C1N2/4A4/1RB1KAB2 w", 15),
-        ("xiangqi", 9, "3akab2/9/4b1n2/p1N1p3p/6p2/2P6/P3c1r1P/2C1B4/4A4/3RKAB2 b", 15),
-        ("xiangqi", 9, "2b1ka3/4a4/4b4/4P3p/2n6/6B2/c7P/3N2C2/4A4/2BAK4 w", 17),
-        ("xiangqi", 9, "3ak4/4a4/4b4/2R6/6b2/4P4/7r1/4B4/4A4/3AK1B2 w", 17),
+        ("xiangqi", 9, "startpos", 18),
+        ("xiangqi", 9, "startpos moves h2e2 h9g7 h0g2 i9h9 i0h0 b9c7 c3c4 g6g5 h0h6 h7i7", 18),
+        ("xiangqi", 9, "startpos moves c0e2 h7d7 h0g2 h9g7 i0h0 g6g5 c3c4 b9a7 b0c2 a9a8", 18),
+        ("xiangqi", 9, "2bakab2/9/2n1c1n2/p3p1p1p/2p4r1/6P2/P1P1P3P/2N1C1N2/4A4/1RB1KAB2 w", 18),
+        ("xiangqi", 9, "3akab2/9/4b1n2/p1N1p3p/6p2/2P6/P3c1r1P/2C1B4/4A4/3RKAB2 b", 18),
+        ("xiangqi", 9, "2b1ka3/4a4/4b4/4P3p/2n6/6B2/c7P/3N2C2/4A4/2BAK4 w", 20),
+        ("xiangqi", 9, "3ak4/4a4/4b4/2R6/6b2/4P4/7r1/4B4/4A4/3AK1B2 w", 20),
     ];
 
     fn moves_to_plan_for(&self) -> u32 {

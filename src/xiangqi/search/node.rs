@@ -2,10 +2,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::bonus;
+use super::history::{Cues, bonus};
 use super::picker::Picker;
 use super::{NO_EVAL, Search, sharpened, tuning};
 use crate::search::{Bound, Context, Entry, MAX_PLY, NodeKind, NonPv, Pv, Score};
+use crate::simd::{Simd, kernel};
 use crate::xiangqi::Move;
 
 /// The most moves of one node that are marked down for not being its best.
@@ -68,71 +69,84 @@ pub struct Candidate {
 
 impl Search {
     #[inline(always)]
-    pub(super) fn search<N: NodeKind>(&mut self, context: &mut Context, task: Task) -> Score {
+    pub(super) fn search<N: NodeKind>(
+        &mut self,
+        simd: impl Simd,
+        context: &mut Context,
+        task: Task,
+    ) -> Score {
         if task.depth > 0 && task.ply < MAX_PLY {
-            self.node::<N>(context, task, None)
+            self.node::<N>(simd, context, task, None)
         } else {
-            self.quiesce::<N>(context, task.ply, task.alpha, task.beta)
+            self.quiesce::<N>(simd, context, task.ply, task.alpha, task.beta)
         }
     }
 
+    /// Each node is a kernel of its own, so that the whole search may use the newer instructions.
+    #[inline]
     pub(super) fn node<N: NodeKind>(
         &mut self,
+        simd: impl Simd,
         context: &mut Context,
         mut task: Task,
         excluded: Option<Move>,
     ) -> Score {
-        let ply = task.ply;
-        if N::PV {
-            context.begin_line(ply);
-        }
-        let key = match self.position.ruling(ply, task.alpha, task.beta) {
-            Ok(key) => key,
-            Err(score) => return score,
-        };
-        task.alpha = task.alpha.max(Score::loss_in(ply));
-        task.beta = task.beta.min(Score::win_in(ply + 1));
-        if task.alpha >= task.beta {
-            return task.alpha;
-        }
-        let entry = context.table.probe::<Move>(key, ply);
-        if let Some(entry) = entry
-            && !N::PV
-            && excluded.is_none()
-            && entry.depth >= task.depth
-            && entry.settles(task.beta)
-            && self.position.has_time_for(entry.score, ply)
-        {
-            return entry.score;
-        }
-        let mut node = self.survey::<N>(task, key, entry, excluded);
-        if entry.is_none() {
-            self.learn_improvement(&node);
-        }
-        if !N::PV && !node.in_check && excluded.is_none() && !task.beta.is_forced() {
-            let estimate = sharpened(node.eval, entry);
-            if let Some(score) = self.prune_node(context, &node, estimate) {
-                return score;
+        kernel!(simd, {
+            let ply = task.ply;
+            if N::PV {
+                context.begin_line(ply);
             }
-        }
-        if (N::PV || task.cut) && task.depth >= tuning::UNGUIDED_DEPTH && node.hash_move().is_none()
-        {
-            node.task.depth -= 1;
-        }
-        self.search_moves::<N>(context, &node)
+            let key = match self.position.ruling(ply, task.alpha, task.beta) {
+                Ok(key) => key,
+                Err(score) => return score,
+            };
+            task.alpha = task.alpha.max(Score::loss_in(ply));
+            task.beta = task.beta.min(Score::win_in(ply + 1));
+            if task.alpha >= task.beta {
+                return task.alpha;
+            }
+            let entry = context.table.probe::<Move>(key, ply);
+            if let Some(entry) = entry
+                && !N::PV
+                && excluded.is_none()
+                && entry.depth >= task.depth
+                && entry.settles(task.beta)
+                && self.position.has_time_for(entry.score, ply)
+            {
+                return entry.score;
+            }
+            let mut node = self.survey::<N>(simd, task, key, entry, excluded);
+            if entry.is_none() {
+                self.learn_improvement(&node);
+            }
+            if !N::PV && !node.in_check && excluded.is_none() && !task.beta.is_forced() {
+                let estimate = sharpened(node.eval, entry);
+                if let Some(score) = self.prune_node(simd, context, &node, estimate) {
+                    return score;
+                }
+            }
+            if (N::PV || task.cut)
+                && task.depth >= tuning::UNGUIDED_DEPTH
+                && node.hash_move().is_none()
+            {
+                node.task.depth -= 1;
+            }
+            self.search_moves::<N>(simd, context, &node)
+        })
     }
 
     /// Evaluates the node, and readies the frames below it.
     #[inline(always)]
     fn survey<N: NodeKind>(
         &mut self,
+        simd: impl Simd,
         task: Task,
         key: u64,
         entry: Option<Entry<Move>>,
         excluded: Option<Move>,
     ) -> Node {
         let in_check = self.position.in_check();
-        let (raw_eval, eval) = if in_check { (NO_EVAL, NO_EVAL) } else { self.evaluations(entry) };
+        let (raw_eval, eval) = self.evaluations(simd, entry);
         let earlier = task.ply.checked_sub(2).map_or(NO_EVAL, |ply| self.frames[ply].eval);
         self.frames[task.ply].eval = eval;
         self.frames[task.ply + 1].killer = None;
@@ -143,29 +157,45 @@ impl Search {
     }
 
     #[inline(always)]
-    fn search_moves<N: NodeKind>(&mut self, context: &mut Context, node: &Node) -> Score {
+    fn search_moves<N: NodeKind>(
+        &mut self,
+        simd: impl Simd,
+        context: &mut Context,
+        node: &Node,
+    ) -> Score {
         let Task { ply, depth, mut alpha, beta, .. } = node.task;
-        let mut picker = Picker::all(node.hash_move(), self.frames[ply].killer, self.cues(ply));
+        let cues = self.cues(ply);
+        let mut picker = Picker::all(node.hash_move(), self.frames[ply].killer, cues);
         let (mut best, mut best_move, mut number) = (Score::loss_in(ply), None, 0);
         let mut blamed = ArrayVec::<Move, MOST_BLAMED>::new();
-        while let Some(mv) = picker.next(&self.position, &self.histories) {
+        let mut prefetched = None;
+        while let Some(mv) = picker.next(simd, &self.position, &self.histories) {
             if Some(mv) == node.excluded {
                 continue;
             }
             number += 1;
-            context.table.prefetch(self.position.key_after(mv));
-            let candidate = self.candidate(ply, mv, number);
+            if Some(mv) != prefetched {
+                context.table.prefetch(self.position.key_after(mv));
+            }
+            // Memory takes longer to answer than one move takes to make.
+            prefetched = picker.upcoming();
+            if let Some(upcoming) = prefetched {
+                context.table.prefetch(self.position.key_after(upcoming));
+            }
+            let candidate = self.candidate(cues, mv, number);
             let reduction = self.reduction(node, &candidate);
-            if !best.is_loss() && self.prune_move(node, &candidate, reduction, alpha, &mut picker) {
+            if !best.is_loss()
+                && self.prune_move(simd, node, &candidate, reduction, alpha, &mut picker)
+            {
                 continue;
             }
-            let extension = match self.extension::<N>(context, node, mv) {
+            let extension = match self.extension::<N>(simd, context, node, mv) {
                 Ok(plies) => plies,
                 Err(score) => return score,
             };
-            self.make(context, ply, mv, candidate.gives_check);
+            self.make(simd, context, ply, mv, candidate.gives_check);
             let task = Task { depth: depth + extension, alpha, ..node.task };
-            let score = self.search_child::<N>(context, task, number, reduction, best);
+            let score = self.search_child::<N>(simd, context, task, number, reduction, best);
             self.unmake();
             if context.stopped() {
                 return Score::DRAW;
@@ -195,13 +225,13 @@ impl Search {
     }
 
     #[inline(always)]
-    pub(super) fn candidate(&self, ply: usize, mv: Move, number: i32) -> Candidate {
+    pub(super) fn candidate(&self, cues: Cues, mv: Move, number: i32) -> Candidate {
         let board = self.position.board();
         let is_capture = board.is_capture(mv);
         let history = if is_capture {
             self.histories.capture(board, mv)
         } else {
-            self.histories.quiet_scorer(self.cues(ply))(board.mover(mv), mv)
+            self.histories.quiet_scorer(cues)(board.mover(mv), mv)
         };
         Candidate { mv, number, is_capture, gives_check: board.gives_check(mv), history }
     }
@@ -210,6 +240,7 @@ impl Search {
     #[inline(always)]
     pub(super) fn search_child<N: NodeKind>(
         &mut self,
+        simd: impl Simd,
         context: &mut Context,
         task: Task,
         number: i32,
@@ -221,21 +252,21 @@ impl Search {
         let scout = |depth, cut| Task::null_window(ply, depth, -alpha, cut);
         let mut score = alpha + 1;
         if number > 1 && depth > 0 {
-            let reduced = (depth - reduction / tuning::PLY).clamp(1, depth);
-            score = -self.search::<NonPv>(context, scout(reduced, true));
+            let reduced = (depth - reduction / tuning::PLY).max(1).min(depth);
+            score = -self.search::<NonPv>(simd, context, scout(reduced, true));
             if score > alpha && reduced < depth {
                 depth += i32::from(score > best + tuning::DEEPER_MARGIN);
                 depth -= i32::from(score < best + tuning::SHALLOWER_MARGIN && !N::PV);
                 if reduced < depth {
-                    score = -self.search::<NonPv>(context, scout(depth, !cut));
+                    score = -self.search::<NonPv>(simd, context, scout(depth, !cut));
                 }
             }
         } else if number > 1 || !N::PV {
-            score = -self.search::<NonPv>(context, scout(depth, !cut));
+            score = -self.search::<NonPv>(simd, context, scout(depth, !cut));
         }
         if N::PV && score > alpha {
             let open = Task { ply, depth, alpha: -beta, beta: -alpha, cut: false };
-            score = -self.search::<Pv>(context, open);
+            score = -self.search::<Pv>(simd, context, open);
         }
         score
     }

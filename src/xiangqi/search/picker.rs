@@ -1,13 +1,11 @@
 //! Hands out a node's legal moves, most promising first, generating them only when needed.
-//!
-//! The generators are dispatched like vector kernels, for the sake of the newer bit instructions.
 
 use arrayvec::ArrayVec;
 
 use super::history::{Cues, Histories};
 use super::tuning::{GOOD_CAPTURE_DIVISOR, VICTIM_WEIGHT};
 use crate::game::Move as _;
-use crate::simd::{InstructionSet, dispatch};
+use crate::simd::{Simd, kernel};
 use crate::xiangqi::bitboard::Bitboard;
 use crate::xiangqi::position::{MOST_MOVES, Position};
 use crate::xiangqi::{Move, attacks};
@@ -17,20 +15,22 @@ enum Stage {
     HashMove,
     FindCaptures,
     GoodCaptures,
-    Killer,
     FindQuiets,
     Quiets,
-    BadCaptures,
 }
 
-/// A move below its score in one word, so that the best of a list is its maximum.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked(i32);
+/// A move below its score in one word, so that the best of a list is its maximum. None is zero.
+#[derive(Clone, Copy)]
+struct Ranked(u32);
 
 impl Ranked {
+    const ZERO_SCORE: i32 = 1 << 15;
+
+    /// The score must fit in 16 bits.
     #[inline(always)]
     fn new(mv: Move, score: i32) -> Self {
-        Self(score.clamp(i16::MIN.into(), i16::MAX.into()) << 16 | i32::from(mv.to_bits()))
+        debug_assert!(score.abs() < Self::ZERO_SCORE - 1);
+        Self(((score + Self::ZERO_SCORE) as u32) << 16 | u32::from(mv.to_bits()))
     }
 
     #[inline(always)]
@@ -39,7 +39,48 @@ impl Ranked {
     }
 
     fn score(self) -> i32 {
-        self.0 >> 16
+        (self.0 >> 16) as i32 - Self::ZERO_SCORE
+    }
+}
+
+/// The words that one vector instruction compares.
+const GROUP: usize = 8;
+
+/// Moves that are taken best first. Most nodes take only a few, so they are never sorted.
+struct Ranking {
+    words: ArrayVec<u32, { MOST_MOVES + GROUP }>,
+    /// The greatest word not yet taken, or zero.
+    best: u32,
+}
+
+impl Ranking {
+    #[inline(always)]
+    fn clear(&mut self) {
+        self.words.clear();
+    }
+
+    #[inline(always)]
+    fn push(&mut self, ranked: Ranked) {
+        self.words.push(ranked.0);
+    }
+
+    /// Fills the last group with zeros, and finds the best. Call it once all moves are in.
+    #[inline(always)]
+    fn close(&mut self, simd: impl Simd) {
+        self.words.try_extend_from_slice(&[0; GROUP]).expect("there is room for a spare group");
+        self.best = simd.greatest_below(self.words.as_chunks().0, u32::MAX);
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self, simd: impl Simd) -> Option<Ranked> {
+        let taken = self.peek()?;
+        self.best = simd.greatest_below(self.words.as_chunks().0, self.best);
+        Some(taken)
+    }
+
+    #[inline(always)]
+    fn peek(&self) -> Option<Ranked> {
+        (self.best != 0).then_some(Ranked(self.best))
     }
 }
 
@@ -51,9 +92,11 @@ pub struct Picker {
     wants_quiets: bool,
     /// What a capture must gain to be handed out at all. Without it, none is left out.
     least_gain: Option<i32>,
-    /// The captures put off until last, and then the moves of the current stage.
-    moves: ArrayVec<Ranked, MOST_MOVES>,
-    put_off: usize,
+    /// The moves of the current stage.
+    moves: Ranking,
+    /// The captures put off until last, best first.
+    put_off: ArrayVec<Move, MOST_MOVES>,
+    put_off_taken: usize,
 }
 
 impl Picker {
@@ -67,8 +110,9 @@ impl Picker {
             cues,
             wants_quiets: true,
             least_gain: None,
-            moves: ArrayVec::new(),
-            put_off: 0,
+            moves: Ranking { words: ArrayVec::new(), best: 0 },
+            put_off: ArrayVec::new(),
+            put_off_taken: 0,
         }
     }
 
@@ -83,117 +127,141 @@ impl Picker {
         self.wants_quiets = false;
     }
 
-    #[inline]
-    pub fn next(&mut self, position: &Position, histories: &Histories) -> Option<Move> {
-        let board = position.board();
+    /// The pseudo-legal move that is likely to be picked next, if that is known yet.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<Move> {
+        self.moves.peek().map(Ranked::mv)
+    }
+
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        simd: impl Simd,
+        position: &Position,
+        histories: &Histories,
+    ) -> Option<Move> {
         loop {
-            match self.stage {
-                Stage::HashMove => {
-                    self.stage = Stage::FindCaptures;
-                    let wanted = |&mv: &Move| {
-                        (self.wants_quiets || board.is_capture(mv)) && position.allows(mv)
-                    };
-                    if let Some(mv) = self.hash_move.filter(wanted) {
-                        return Some(mv);
-                    }
-                }
-                Stage::FindCaptures => {
-                    self.stage = Stage::GoodCaptures;
-                    dispatch!(InstructionSet::best(), _bits => self.find_captures(position, histories));
-                }
-                Stage::GoodCaptures => match self.next_good_capture(position) {
-                    None if self.least_gain.is_some() => return None,
-                    None => self.stage = Stage::Killer,
-                    found => return found,
-                },
-                Stage::Killer => {
-                    self.stage = Stage::FindQuiets;
-                    let wanted = |&mv: &Move| !board.is_capture(mv) && position.allows(mv);
-                    if self.wants_quiets && self.killer.as_ref().is_some_and(wanted) {
-                        return self.killer;
-                    }
-                }
-                Stage::FindQuiets if self.wants_quiets => {
-                    self.stage = Stage::Quiets;
-                    dispatch!(InstructionSet::best(), _bits => self.find_quiets(position, histories));
-                }
-                Stage::Quiets if self.wants_quiets && self.moves.len() > self.put_off => {
-                    let mv = self.take_best()?.mv();
-                    if ![self.hash_move, self.killer].contains(&Some(mv)) && position.is_legal(mv) {
-                        return Some(mv);
-                    }
-                }
-                Stage::FindQuiets | Stage::Quiets => {
-                    self.stage = Stage::BadCaptures;
-                    self.moves.truncate(std::mem::take(&mut self.put_off));
-                }
-                Stage::BadCaptures => return self.take_best().map(Ranked::mv),
+            let mv = self.next_pseudo_legal(simd, position, histories)?;
+            if position.is_legal(mv) {
+                return Some(mv);
             }
         }
     }
 
+    /// Each stage falls through to the next, since a jump by stage is hard to predict.
     #[inline(always)]
-    fn find_captures(&mut self, position: &Position, histories: &Histories) {
+    fn next_pseudo_legal(
+        &mut self,
+        simd: impl Simd,
+        position: &Position,
+        histories: &Histories,
+    ) -> Option<Move> {
+        let (board, side) = (position.board(), position.side());
+        if self.stage == Stage::HashMove {
+            self.stage = Stage::FindCaptures;
+            if let Some(mv) = self.hash_move
+                && (self.wants_quiets || board.is_capture(mv))
+                && board.is_pseudo_legal(side, mv)
+            {
+                return Some(mv);
+            }
+        }
+        if self.stage == Stage::FindCaptures {
+            self.stage = Stage::GoodCaptures;
+            find_captures(simd, &mut self.moves, position, histories);
+        }
+        if self.stage == Stage::GoodCaptures {
+            let capture = self.next_good_capture(simd, position);
+            if capture.is_some() || self.least_gain.is_some() {
+                return capture;
+            }
+            self.stage = Stage::FindQuiets;
+            if let Some(mv) = self.killer
+                && self.wants_quiets
+                && !board.is_capture(mv)
+                && board.is_pseudo_legal(side, mv)
+            {
+                return Some(mv);
+            }
+        }
+        if self.wants_quiets {
+            if self.stage == Stage::FindQuiets {
+                self.stage = Stage::Quiets;
+                find_quiets(simd, &mut self.moves, position, histories, self.cues);
+            }
+            while let Some(ranked) = self.moves.take_best(simd) {
+                let mv = Some(ranked.mv());
+                if mv != self.hash_move && mv != self.killer {
+                    return mv;
+                }
+            }
+            self.wants_quiets = false;
+        }
+        self.put_off_taken += 1;
+        self.put_off.get(self.put_off_taken - 1).copied()
+    }
+
+    #[inline(always)]
+    fn next_good_capture(&mut self, simd: impl Simd, position: &Position) -> Option<Move> {
+        loop {
+            let ranked = self.moves.take_best(simd)?;
+            let mv = ranked.mv();
+            if Some(mv) == self.hash_move {
+                continue;
+            }
+            let least_gain = self.least_gain.unwrap_or(-ranked.score() / GOOD_CAPTURE_DIVISOR);
+            if position.board().exchange_gains(simd, mv, least_gain) {
+                return Some(mv);
+            }
+            self.put_off.push(mv);
+        }
+    }
+}
+
+#[inline(always)]
+fn find_captures(simd: impl Simd, moves: &mut Ranking, position: &Position, histories: &Histories) {
+    kernel!(simd, {
         let board = position.board();
+        moves.clear();
         board.for_each_capture(
             position.side(),
             #[inline(always)]
             |mv| {
                 let score = VICTIM_WEIGHT * board.gain(mv) + histories.capture(board, mv) / 2;
-                self.moves.push(Ranked::new(mv, score));
+                moves.push(Ranked::new(mv, score));
             },
         );
-    }
+        moves.close(simd);
+    });
+}
 
-    #[inline(always)]
-    fn next_good_capture(&mut self, position: &Position) -> Option<Move> {
-        loop {
-            let ranked = self.take_best()?;
-            let mv = ranked.mv();
-            if Some(mv) == self.hash_move || !position.is_legal(mv) {
-                continue;
-            }
-            let least_gain = self.least_gain.unwrap_or(-ranked.score() / GOOD_CAPTURE_DIVISOR);
-            if position.board().exchange_gains(mv, least_gain) {
-                return Some(mv);
-            }
-            self.moves.push(ranked);
-            let last = self.moves.len() - 1;
-            self.moves.swap(self.put_off, last);
-            self.put_off += 1;
-        }
-    }
-
-    #[inline(always)]
-    fn find_quiets(&mut self, position: &Position, histories: &Histories) {
+#[inline(always)]
+fn find_quiets(
+    simd: impl Simd,
+    moves: &mut Ranking,
+    position: &Position,
+    histories: &Histories,
+    cues: Cues,
+) {
+    kernel!(simd, {
         let (board, side) = (position.board(), position.side());
-        let score = histories.quiet_scorer(self.cues);
+        let score = histories.quiet_scorer(cues);
         // A quiet answer to a check moves the king, or enters or leaves a point in line with both.
         let king = board.king(side);
         let mut zone = Bitboard::ALL;
         if position.in_check() {
-            for checker in board.checkers(side, king, board.occupied()) & board.side(!side) {
+            for checker in board.checkers_now(side) {
                 zone &= attacks::king_lines(king) & attacks::king_lines(checker);
             }
             zone |= Bitboard::of(king);
         }
+        moves.clear();
         board.for_each_quiet(
             side,
             zone,
             #[inline(always)]
-            |piece, mv| self.moves.push(Ranked::new(mv, score(piece, mv) / 2)),
+            |piece, mv| moves.push(Ranked::new(mv, score(piece, mv) >> 1)),
         );
-    }
-
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Ranked> {
-        let (last, others) = self.moves[self.put_off..].split_last_mut()?;
-        // Carrying the maximum along needs no branch, and leaves the rest nearer to sorted.
-        let mut best = *last;
-        for other in others {
-            (best, *other) = (best.max(*other), best.min(*other));
-        }
-        self.moves.pop();
-        Some(best)
-    }
+        moves.close(simd);
+    });
 }

@@ -1,96 +1,108 @@
 //! The search beyond the horizon, which plays out captures until the position is quiet.
 
+use super::Search;
 use super::picker::Picker;
 use super::tuning::{QUIESCENCE_EXCHANGE, QUIESCENCE_FUTILITY, QUIESCENCE_MOVES};
-use super::{NO_EVAL, Search};
 use crate::search::{Bound, Context, Entry, MAX_PLY, NodeKind, Score};
+use crate::simd::{Simd, kernel};
 use crate::xiangqi::Move;
 
 impl Search {
+    #[inline]
     pub(super) fn quiesce<N: NodeKind>(
         &mut self,
+        simd: impl Simd,
         context: &mut Context,
         ply: usize,
         mut alpha: Score,
         beta: Score,
     ) -> Score {
-        if N::PV {
-            context.begin_line(ply);
-        }
-        let key = match self.position.ruling(ply, alpha, beta) {
-            Ok(key) => key,
-            Err(score) => return score,
-        };
-        if ply >= MAX_PLY {
-            return self.evaluator.evaluate(&self.position);
-        }
-        let entry = context.table.probe::<Move>(key, ply);
-        if let Some(entry) = entry
-            && !N::PV
-            && entry.settles(beta)
-            && self.position.has_time_for(entry.score, ply)
-        {
-            return entry.score;
-        }
-        let in_check = self.position.in_check();
-        let (eval, standing) = if in_check { (NO_EVAL, NO_EVAL) } else { self.evaluations(entry) };
-        let mut found = Entry {
-            mv: None,
-            score: if in_check { Score::loss_in(ply) } else { super::sharpened(standing, entry) },
-            eval,
-            depth: 0,
-            bound: Bound::Lower,
-            was_pv: entry.is_some_and(|entry| entry.was_pv),
-        };
-        if found.score >= beta {
-            if entry.is_none() {
-                context.table.store(key, ply, found);
+        kernel!(simd, {
+            if N::PV {
+                context.begin_line(ply);
             }
-            return found.score;
-        }
-        alpha = alpha.max(found.score);
-
-        let mut picker = Picker::all(entry.and_then(|entry| entry.mv), None, self.cues(ply));
-        if !in_check {
-            picker.keep_to_captures(QUIESCENCE_EXCHANGE);
-        }
-        let (last_target, mut tried) = (self.position.state().mv.map(Move::to), 0);
-        while let Some(mv) = picker.next(&self.position, &self.histories) {
-            context.table.prefetch(self.position.key_after(mv));
-            let board = self.position.board();
-            let gives_check = board.gives_check(mv);
-            let hope = standing + QUIESCENCE_FUTILITY + board.gain(mv);
-            if !in_check && !gives_check && hope <= alpha {
-                found.score = found.score.max(hope);
-                continue;
+            let key = match self.position.ruling(ply, alpha, beta) {
+                Ok(key) => key,
+                Err(score) => return score,
+            };
+            if ply >= MAX_PLY {
+                return self.evaluator.evaluate(simd, &self.position);
             }
-            tried += 1;
-            if !in_check && !gives_check && tried > QUIESCENCE_MOVES && Some(mv.to()) != last_target
+            let entry = context.table.probe::<Move>(key, ply);
+            if let Some(entry) = entry
+                && !N::PV
+                && entry.settles(beta)
+                && self.position.has_time_for(entry.score, ply)
             {
-                continue;
+                return entry.score;
             }
-            self.make(context, ply, mv, gives_check);
-            let score = -self.quiesce::<N>(context, ply + 1, -beta, -alpha);
-            self.unmake();
-            if context.stopped() {
-                return Score::DRAW;
-            }
-            found.score = found.score.max(score);
-            if score > alpha {
-                (alpha, found.mv) = (score, Some(mv));
-                if N::PV {
-                    context.extend_line(ply, mv);
+            let in_check = self.position.in_check();
+            let (eval, standing) = self.evaluations(simd, entry);
+            let mut found = Entry {
+                mv: None,
+                score: if in_check {
+                    Score::loss_in(ply)
+                } else {
+                    super::sharpened(standing, entry)
+                },
+                eval,
+                depth: 0,
+                bound: Bound::Lower,
+                was_pv: entry.is_some_and(|entry| entry.was_pv),
+            };
+            if found.score >= beta {
+                if entry.is_none() {
+                    context.table.store(key, ply, found);
                 }
-                if score >= beta {
-                    break;
+                return found.score;
+            }
+            alpha = alpha.max(found.score);
+
+            let mut picker = Picker::all(entry.and_then(|entry| entry.mv), None, self.cues(ply));
+            if !in_check {
+                picker.keep_to_captures(QUIESCENCE_EXCHANGE);
+            }
+            let (last_target, mut tried) = (self.position.state().mv.map(Move::to), 0);
+            while let Some(mv) = picker.next(simd, &self.position, &self.histories) {
+                context.table.prefetch(self.position.key_after(mv));
+                let board = self.position.board();
+                let gives_check = board.gives_check(mv);
+                let hope = standing + QUIESCENCE_FUTILITY + board.gain(mv);
+                if !in_check && !gives_check && hope <= alpha {
+                    found.score = found.score.max(hope);
+                    continue;
+                }
+                tried += 1;
+                if !in_check
+                    && !gives_check
+                    && tried > QUIESCENCE_MOVES
+                    && Some(mv.to()) != last_target
+                {
+                    continue;
+                }
+                self.make(simd, context, ply, mv, gives_check);
+                let score = -self.quiesce::<N>(simd, context, ply + 1, -beta, -alpha);
+                self.unmake();
+                if context.stopped() {
+                    return Score::DRAW;
+                }
+                found.score = found.score.max(score);
+                if score > alpha {
+                    (alpha, found.mv) = (score, Some(mv));
+                    if N::PV {
+                        context.extend_line(ply, mv);
+                    }
+                    if score >= beta {
+                        break;
+                    }
+                }
+                if !found.score.is_loss() {
+                    picker.skip_quiets();
                 }
             }
-            if !found.score.is_loss() {
-                picker.skip_quiets();
-            }
-        }
-        found.bound = if found.score >= beta { Bound::Lower } else { Bound::Upper };
-        context.table.store(key, ply, found);
-        found.score
+            found.bound = if found.score >= beta { Bound::Lower } else { Bound::Upper };
+            context.table.store(key, ply, found);
+            found.score
+        })
     }
 }

@@ -5,14 +5,15 @@ use super::picker::Picker;
 use super::tuning::{self, PLY};
 use super::{Cue, Search};
 use crate::search::{Bound, Context, NodeKind, NonPv, Score, ln_1024};
+use crate::simd::Simd;
 use crate::xiangqi::Move;
 use crate::xiangqi::position::MOST_MOVES;
 
-static LOGARITHMS: [i32; MOST_MOVES] = {
+static LOGARITHMS: [u16; MOST_MOVES] = {
     let mut table = [0; MOST_MOVES];
     let mut n = 0;
     while n < MOST_MOVES {
-        table[n] = ln_1024(n as u32);
+        table[n] = ln_1024(n as u32) as u16;
         n += 1;
     }
     table
@@ -21,7 +22,7 @@ static LOGARITHMS: [i32; MOST_MOVES] = {
 /// The reduction that a move's lateness earns, before anything else is known about it.
 #[inline(always)]
 pub fn late_move_reduction(depth: i32, candidate: &Candidate) -> i32 {
-    let ln = |n: i32| LOGARITHMS[(n as usize).min(MOST_MOVES - 1)];
+    let ln = |n: i32| i32::from(LOGARITHMS[(n as usize).min(MOST_MOVES - 1)]);
     tuning::REDUCTION_BASE + ln(depth) * ln(candidate.number) / PLY * tuning::REDUCTION_SLOPE / PLY
         - candidate.history * PLY / tuning::HISTORY_PER_PLY
         + i32::from(candidate.gives_check) * tuning::REDUCTION_CHECK
@@ -33,13 +34,14 @@ impl Search {
     #[inline(always)]
     pub(super) fn prune_node(
         &mut self,
+        simd: impl Simd,
         context: &mut Context,
         node: &Node,
         estimate: Score,
     ) -> Option<Score> {
         let Task { ply, depth, alpha, beta, .. } = node.task;
         if alpha - estimate > tuning::RAZOR_BASE + tuning::RAZOR_PER_DEPTH_SQUARED * depth * depth {
-            let score = self.quiesce::<NonPv>(context, ply, alpha, beta);
+            let score = self.quiesce::<NonPv>(simd, context, ply, alpha, beta);
             if score <= alpha {
                 return Some(score);
             }
@@ -48,14 +50,27 @@ impl Search {
             + tuning::REVERSE_FUTILITY_PER_DEPTH_SQUARED * depth * depth / 4
             - tuning::REVERSE_FUTILITY_IMPROVING * i32::from(node.improving);
         if depth <= tuning::REVERSE_FUTILITY_DEPTH && !node.was_pv && estimate - margin >= beta {
+            if node.entry.is_none() {
+                // This is what quiescence would store, and it spares the next visit the evaluation.
+                context.table.store(node.key, ply, node.entry(None, estimate, 0, Bound::Lower));
+            }
             return Some(beta + (estimate - beta) / 2);
         }
-        self.null_move(context, node, estimate).or_else(|| self.probcut(context, node))
+        match self.null_move(simd, context, node, estimate) {
+            None => self.probcut(simd, context, node),
+            cutoff => cutoff,
+        }
     }
 
     /// Cuts off if the mover could pass and still reach beta.
     #[inline(always)]
-    fn null_move(&mut self, context: &mut Context, node: &Node, estimate: Score) -> Option<Score> {
+    fn null_move(
+        &mut self,
+        simd: impl Simd,
+        context: &mut Context,
+        node: &Node,
+        estimate: Score,
+    ) -> Option<Score> {
         let (Task { ply, depth, alpha, beta, .. }, position) = (node.task, &self.position);
         // Short of major pieces, having to move is often what loses.
         if depth < tuning::NULL_MOVE_DEPTH
@@ -74,14 +89,14 @@ impl Search {
         context.table.prefetch(self.position.table_key());
         context.count_node();
         let task = Task::null_window(ply + 1, depth - reduction / PLY, -alpha, false);
-        let score = -self.search::<NonPv>(context, task);
+        let score = -self.search::<NonPv>(simd, context, task);
         self.position.unmake();
         (score >= beta).then_some(if score.is_win() { beta } else { score })
     }
 
     /// Cuts off if a shallow search finds a capture that beats beta by a wide margin.
     #[inline(always)]
-    fn probcut(&mut self, context: &mut Context, node: &Node) -> Option<Score> {
+    fn probcut(&mut self, simd: impl Simd, context: &mut Context, node: &Node) -> Option<Score> {
         let Task { ply, depth, beta, cut, .. } = node.task;
         let target = beta + tuning::PROBCUT_MARGIN;
         if depth < tuning::PROBCUT_DEPTH || node.entry.is_some_and(|entry| entry.score < target) {
@@ -90,12 +105,12 @@ impl Search {
         let depth = depth - tuning::PROBCUT_REDUCTION;
         let mut picker = Picker::all(node.hash_move(), None, self.cues(ply));
         picker.keep_to_captures(target - node.eval);
-        while let Some(mv) = picker.next(&self.position, &self.histories) {
-            self.make(context, ply, mv, self.position.board().gives_check(mv));
+        while let Some(mv) = picker.next(simd, &self.position, &self.histories) {
+            self.make(simd, context, ply, mv, self.position.board().gives_check(mv));
             let task = Task::null_window(ply + 1, depth, -target + 1, !cut);
-            let mut score = -self.quiesce::<NonPv>(context, task.ply, task.alpha, task.beta);
+            let mut score = -self.quiesce::<NonPv>(simd, context, task.ply, task.alpha, task.beta);
             if score >= target {
-                score = -self.search::<NonPv>(context, task);
+                score = -self.search::<NonPv>(simd, context, task);
             }
             self.unmake();
             if context.stopped() {
@@ -127,6 +142,7 @@ impl Search {
     #[inline(always)]
     pub(super) fn prune_move(
         &self,
+        simd: impl Simd,
         node: &Node,
         candidate: &Candidate,
         reduction: i32,
@@ -140,24 +156,35 @@ impl Search {
             picker.skip_quiets();
         }
         if candidate.is_capture || candidate.gives_check {
-            return !board.exchange_gains(candidate.mv, tuning::CAPTURE_EXCHANGE_PER_DEPTH * depth);
+            return !board.exchange_gains(
+                simd,
+                candidate.mv,
+                tuning::CAPTURE_EXCHANGE_PER_DEPTH * depth,
+            );
         }
-        let reduced = (depth - 1 - reduction / PLY).clamp(0, depth);
+        let reduced = (depth - 1 - reduction / PLY).max(0).min(depth);
         let hope = node.eval + tuning::FUTILITY_BASE + tuning::FUTILITY_PER_DEPTH * reduced;
         let least_gain = tuning::QUIET_EXCHANGE_PER_DEPTH_SQUARED * reduced * reduced;
         let is_futile = !node.in_check && reduced <= tuning::FUTILITY_DEPTH && hope <= alpha;
-        if is_futile && hope + tuning::FUTILITY_OF_CHECKS <= alpha && !alpha.is_forced() {
+        // A side that has just checked may have given up material to mate with a further check.
+        let attacking = || self.position.past().last().is_some_and(|reply| reply.in_check);
+        if is_futile
+            && hope + tuning::FUTILITY_OF_CHECKS <= alpha
+            && !alpha.is_forced()
+            && !attacking()
+        {
             picker.skip_quiets();
         }
         is_futile
             || candidate.history < tuning::HISTORY_PRUNING_PER_DEPTH * depth
-            || !board.exchange_gains(candidate.mv, least_gain)
+            || !board.exchange_gains(simd, candidate.mv, least_gain)
     }
 
     /// The plies to add for a hash move that has no rival, or the score if its rivals cut off too.
     #[inline(always)]
     pub(super) fn extension<N: NodeKind>(
         &mut self,
+        simd: impl Simd,
         context: &mut Context,
         node: &Node,
         mv: Move,
@@ -175,7 +202,7 @@ impl Search {
         };
         let bar = entry.score - tuning::SINGULAR_MARGIN_PER_DEPTH * depth / 4;
         let task = Task::null_window(ply, (depth - 1) / 2, bar, cut);
-        let rival = self.node::<NonPv>(context, task, Some(mv));
+        let rival = self.node::<NonPv>(simd, context, task, Some(mv));
         if rival < bar {
             Ok(1 + i32::from(!N::PV && rival < bar - tuning::DOUBLE_EXTENSION_MARGIN))
         } else if !N::PV && rival >= beta && !rival.is_forced() {

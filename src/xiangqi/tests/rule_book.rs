@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::{for_each_random_position, game};
 use crate::game::{Game, Side};
+use crate::simd::Scalar;
 use crate::xiangqi::activity::{self, MOST_READINGS, READINGS};
 use crate::xiangqi::board::Placement;
 use crate::xiangqi::exchange::worth;
@@ -23,7 +24,7 @@ fn after(points: &Placement, from: Square, to: Square) -> Placement {
 /// Whether the piece on `from` moves this way. A king may also fly up a file to take the other.
 fn can_go(points: &Placement, from: Square, to: Square) -> bool {
     let (Some(piece), victim) = (points[from.index()], points[to.index()]) else { return false };
-    if victim.is_some_and(|victim| victim.side == piece.side) {
+    if victim.is_some_and(|victim| victim.side() == piece.side()) {
         return false;
     }
     let (files, ranks) = (to.file() as i8 - from.file() as i8, to.rank() as i8 - from.rank() as i8);
@@ -34,19 +35,19 @@ fn can_go(points: &Placement, from: Square, to: Square) -> bool {
             && steps.filter(|n| !is_empty(n * files.signum(), n * ranks.signum())).count() == pieces
     };
     let shape = (files.abs(), ranks.abs());
-    match piece.kind {
-        Kind::King if victim.is_some_and(|victim| victim.kind == Kind::King) => jumps(0),
+    match piece.kind() {
+        Kind::King if victim.is_some_and(|victim| victim.kind() == Kind::King) => jumps(0),
         Kind::King => matches!(shape, (0, 1) | (1, 0)) && to.in_palace(),
         Kind::Advisor => shape == (1, 1) && to.in_palace(),
         Kind::Elephant => {
-            shape == (2, 2) && is_empty(files / 2, ranks / 2) && to.half() == piece.side
+            shape == (2, 2) && is_empty(files / 2, ranks / 2) && to.half() == piece.side()
         }
         Kind::Horse => matches!(shape, (1, 2) | (2, 1)) && is_empty(files / 2, ranks / 2),
         Kind::Chariot => jumps(0),
         Kind::Cannon => jumps(victim.is_some().into()),
         Kind::Pawn => {
-            let forward = if piece.side == Side::First { 1 } else { -1 };
-            (files, ranks) == (0, forward) || shape == (1, 0) && from.half() != piece.side
+            let forward = if piece.side() == Side::First { 1 } else { -1 };
+            (files, ranks) == (0, forward) || shape == (1, 0) && from.half() != piece.side()
         }
     }
 }
@@ -57,7 +58,7 @@ fn is_in_check(points: &Placement, side: Side) -> bool {
 }
 
 fn legal_moves(points: &Placement, side: Side) -> Vec<Move> {
-    let own = Square::all().filter(|from| points[from.index()].is_some_and(|p| p.side == side));
+    let own = Square::all().filter(|from| points[from.index()].is_some_and(|p| p.side() == side));
     own.flat_map(|from| Square::all().map(move |to| (from, to)))
         .filter(|&(from, to)| can_go(points, from, to))
         .filter(|&(from, to)| !is_in_check(&after(points, from, to), side))
@@ -70,11 +71,11 @@ fn exchange_loss(points: &Placement, to: Square) -> i32 {
     const ORDER: [u8; Kind::COUNT] = [6, 1, 2, 3, 5, 4, 0];
     let piece_at = |square: Square| points[square.index()].unwrap();
     let attackers = Square::all().filter(|&from| can_go(points, from, to));
-    let Some(from) = attackers.min_by_key(|&from| ORDER[piece_at(from).kind.index()]) else {
+    let Some(from) = attackers.min_by_key(|&from| ORDER[piece_at(from).kind().index()]) else {
         return 0;
     };
     let next = after(points, from, to);
-    if piece_at(from).kind == Kind::King && is_in_check(&next, piece_at(from).side) {
+    if piece_at(from).kind() == Kind::King && is_in_check(&next, piece_at(from).side()) {
         return 0;
     }
     (worth(piece_at(to), to) - exchange_loss(&next, to)).max(0)
@@ -112,7 +113,8 @@ fn an_exchange_is_worth_what_playing_it_out_gives() {
         for mv in game.legal_moves() {
             let next = after(&placement(board), mv.from(), mv.to());
             let gain = board.gain(mv) - exchange_loss(&next, mv.to());
-            let verdicts = [gain, gain + 1].map(|threshold| board.exchange_gains(mv, threshold));
+            let verdicts =
+                [gain, gain + 1].map(|threshold| board.exchange_gains(Scalar, mv, threshold));
             assert_eq!(verdicts, [true, false], "{mv} in {}", game.setup_text());
         }
     });
@@ -138,6 +140,26 @@ fn a_position_reached_by_moves_is_the_one_read_from_its_fen() {
 }
 
 #[test]
+fn the_squads_hold_the_pieces_that_are_on_the_board() {
+    for_each_random_position(6, |game| {
+        let mut position = game.position.clone();
+        for mv in game.legal_moves() {
+            position.play(mv);
+            position.unmake();
+        }
+        let (board, mut pieces) = (position.board(), Vec::new());
+        for side in Side::BOTH {
+            board.for_each_piece(side, |kind, at| pieces.push((at, Piece::new(side, kind))));
+            for kind in Kind::ALL {
+                assert_eq!(usize::from(board.count(side, kind)), board.pieces(side, kind).len());
+            }
+        }
+        pieces.sort_by_key(|&(square, _)| square);
+        assert_eq!(pieces, board.iter().collect::<Vec<_>>(), "{}", game.setup_text());
+    });
+}
+
+#[test]
 fn readings_do_not_depend_on_wing_or_colour() {
     let readings = |board: &Board, side: Side| {
         let mut found = Vec::new();
@@ -147,7 +169,7 @@ fn readings_do_not_depend_on_wing_or_colour() {
     };
     for_each_random_position(10, |game| {
         let turned = game.pieces().map(|(square, piece)| {
-            (square.mirrored().seen_by(Side::Second), Piece::new(!piece.side, piece.kind))
+            (square.mirrored().seen_by(Side::Second), Piece::new(!piece.side(), piece.kind()))
         });
         let found = readings(game.position.board(), Side::First);
         assert_eq!(found, readings(&Board::with_pieces(turned), Side::Second));

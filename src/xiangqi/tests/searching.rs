@@ -3,9 +3,9 @@
 use super::{for_each_random_position, game, search};
 use crate::game::Game;
 use crate::search::{Limits, Score, Searcher};
-use crate::simd::InstructionSet;
+use crate::simd::{InstructionSet, dispatch};
 use crate::xiangqi::evaluator::Evaluator;
-use crate::xiangqi::net::{Change, Net};
+use crate::xiangqi::net::Net;
 use crate::xiangqi::{Xiangqi, endings};
 
 fn best(text: &str, depth: u32) -> (String, Score) {
@@ -21,6 +21,12 @@ fn a_chariot_mates_a_bare_king_by_a_line_that_the_referee_accepts() {
     line.moves.iter().for_each(|&mv| game.play(mv).unwrap());
     assert_eq!(line.score.plies_to_end(), Some(line.moves.len() as u32));
     assert_eq!(game.outcome().unwrap().result(), "1-0");
+}
+
+#[test]
+fn a_quiet_mate_is_seen_behind_a_checking_sacrifice() {
+    let text = "2b1ka3/4a4/4b4/9/1c7/8R/r3P4/9/2nrAC3/2BAKR3 b";
+    assert_eq!(best(text, 9), ("d1e1".into(), Score::win_in(3)));
 }
 
 #[test]
@@ -80,16 +86,16 @@ fn any_position_gets_a_legal_line_however_few_the_nodes() {
 }
 
 #[test]
-fn lazy_sums_equal_rebuilt_ones_on_every_instruction_set() {
+fn updated_sums_equal_rebuilt_ones_on_every_instruction_set() {
     let net = Net::built_in();
     for instructions in InstructionSet::available() {
         let (mut game, mut rng) = (Xiangqi::default(), fastrand::Rng::with_seed(1));
-        let mut evaluator = Evaluator::new(net.clone(), instructions);
+        let mut evaluator = Evaluator::new(net.clone());
         evaluator.set_root(game.position.board());
         for _ in 0..3_000 {
             let goes_on = game.history().len() < 200 && rng.usize(..5) > 1;
             if let Some(mv) = rng.choice(game.legal_moves()).filter(|_| goes_on) {
-                evaluator.push(Change::of(game.position.board(), mv));
+                dispatch!(instructions, simd => evaluator.push(simd, game.position.board(), mv));
                 game.play(mv).unwrap();
             } else if game.undo().is_some() {
                 evaluator.pop();
@@ -97,7 +103,9 @@ fn lazy_sums_equal_rebuilt_ones_on_every_instruction_set() {
             if rng.usize(..3) == 0 {
                 let (board, side) = (game.position.board(), game.side_to_move());
                 let rebuilt = endings::temper(board, side, net.evaluate(&game));
-                assert_eq!(evaluator.evaluate(&game.position).0, rebuilt, "{instructions:?}");
+                let updated =
+                    dispatch!(instructions, simd => evaluator.evaluate(simd, &game.position));
+                assert_eq!(updated.0, rebuilt, "{instructions:?}");
             }
         }
     }
