@@ -61,11 +61,13 @@ impl<M: Model> Corpus<M> {
             }
             let samples: Vec<_> =
                 chunk.par_iter().map(|game| samples(model, game, hindsight)).collect();
+            let mut samples = samples.into_iter().collect::<Result<Vec<_>, _>>()?;
+            M::compact(&mut samples);
             for (game, samples) in chunk.into_iter().zip(samples) {
                 let lot = super::rng_for(0, game.opening_hash().into()).f64();
                 let set =
                     if lot < held_out_share { &mut self.held_out } else { &mut self.training };
-                set.extend(samples?);
+                set.extend(samples);
                 self.games += 1;
                 if self.witnesses.len() < WITNESS_GAMES {
                     self.witnesses.push(game);
@@ -90,6 +92,5 @@ fn samples<M: Model>(
     let mut samples = Vec::with_capacity(game.plies.len());
     game.replay(hindsight, |position, label| samples.extend(model.sample(position, label)))
         .ok_or(Fault::IllegalMove(game.number))?;
-    M::compact(&mut samples);
     Ok(samples)
 }

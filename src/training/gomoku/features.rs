@@ -14,9 +14,10 @@ use crate::gomoku::{Gomoku, Point, net};
 const MARGIN: usize = SHAPE_REACH * (STRIDE + 1);
 
 pub struct Sample {
-    /// The moves of the game, and then lists of choices. Behind a thin pointer, to save room.
+    /// Lists of moves and of choices, shared with other samples. A thin pointer saves room.
     points: Arc<Box<[Point]>>,
-    /// How many of the moves have been played.
+    /// Where the game's moves are listed, and how many of them have been played.
+    first_stone: u32,
     stones: u16,
     /// Where the moves to choose from are listed, and how many there are if they are restricted.
     first_choice: u32,
@@ -42,6 +43,7 @@ impl Sample {
         }
         Some(Self {
             points: Arc::new([moves, &choices].concat().into()),
+            first_stone: 0,
             stones: moves.len() as u16,
             first_choice: moves.len() as u32,
             choices: choices.len() as u16,
@@ -52,23 +54,28 @@ impl Sample {
         })
     }
 
-    /// Gives the samples of one game, in the order of play, a single list of points.
-    pub fn share_points(samples: &mut [Self]) {
-        let Some(last) = samples.last() else { return };
-        let mut points = last.stones().to_vec();
-        for sample in samples.iter_mut() {
-            let first_choice = points.len() as u32;
-            points.extend(sample.restricted_choices());
-            sample.first_choice = first_choice;
+    /// Gives the samples of these games a single list of points, with each game's moves once.
+    ///
+    /// A list for each game would fragment the heap, at several times the cost of the points.
+    pub fn share_points(games: &mut [Vec<Self>]) {
+        let mut points = Vec::<Point>::new();
+        for samples in &mut *games {
+            let first_stone = points.len() as u32;
+            points.extend(samples.last().into_iter().flat_map(Self::stones));
+            for sample in samples {
+                let first_choice = points.len() as u32;
+                points.extend_from_slice(sample.restricted_choices());
+                (sample.first_stone, sample.first_choice) = (first_stone, first_choice);
+            }
         }
         let points = Arc::new(points.into_boxed_slice());
-        for sample in samples {
+        for sample in games.iter_mut().flatten() {
             sample.points = Arc::clone(&points);
         }
     }
 
     fn stones(&self) -> &[Point] {
-        &self.points[..self.stones.into()]
+        &self.points[self.first_stone as usize..][..self.stones.into()]
     }
 
     fn restricted_choices(&self) -> &[Point] {

@@ -136,8 +136,8 @@ impl Model for GomokuModel {
         Sample::new(game, label)
     }
 
-    fn compact(samples: &mut [Sample]) {
-        Sample::share_points(samples);
+    fn compact(games: &mut [Vec<Sample>]) {
+        Sample::share_points(games);
     }
 
     /// The net gives all reflections of a position the same value, so none is drawn.
@@ -426,23 +426,22 @@ mod tests {
             model.extractor.extract(sample, &mut features);
             (features.points, features.choices, features.best)
         };
-        let mut restricted = 0;
-        for _ in 0..20 {
+        let mut games: [Vec<Sample>; 20] = Default::default();
+        for samples in &mut games[1..] {
             let mut game = Gomoku::start(Rule::ALL[0].variant(9).unwrap());
-            let mut samples = Vec::new();
             while game.outcome().is_none() {
                 let best = rng.choice(game.legal_moves()).unwrap();
                 let label = Label { best, score: Score::DRAW, target: 0.5 };
                 samples.extend(Sample::new(&game, &label));
                 game.play(best).unwrap();
             }
-            let before: Vec<_> = samples.iter().map(shown).collect();
-            restricted += before.iter().skip(2).filter(|shown| shown.1.len() < 8).count();
-            GomokuModel::compact(&mut samples);
-            assert_eq!(samples.iter().map(shown).collect::<Vec<_>>(), before);
         }
-        assert!(restricted > 5, "only {restricted} positions had a three to answer");
-        assert!(size_of::<Sample>() <= 24);
+        let before: Vec<_> = games.iter().flatten().map(shown).collect();
+        let parries = before.iter().filter(|shown| shown.0.len() > 20 && shown.1.len() < 8);
+        assert!(parries.count() > 5, "too few positions have a three to answer");
+        GomokuModel::compact(&mut games);
+        assert_eq!(games.iter().flatten().map(shown).collect::<Vec<_>>(), before);
+        assert!(size_of::<Sample>() <= 32);
     }
 
     #[test]
