@@ -7,9 +7,8 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::Score;
 use crate::game::Move;
-use crate::simd::{prefer_huge_pages, prefetch};
+use crate::simd::{CACHE_LINE, prefer_huge_pages, prefetch};
 
-const CACHE_LINE: usize = 64;
 const WORDS_PER_BUCKET: usize = CACHE_LINE / size_of::<u64>();
 const AGES: u8 = 32;
 
@@ -75,6 +74,7 @@ impl Packed {
     const DEPTH_OFFSET: i32 = 9;
     const MOVE: u64 = 0xffff;
 
+    #[inline(always)]
     fn new<M: Move>(entry: &Entry<M>, ply: usize, age: u8) -> Self {
         // Forced scores count from the root in the search, but from the position in the table.
         let score = entry.score.delayed(-(ply as i32));
@@ -89,6 +89,7 @@ impl Packed {
         )
     }
 
+    #[inline(always)]
     fn unpack<M: Move>(self, ply: usize) -> Entry<M> {
         Entry {
             mv: M::from_bits(self.0 as u16),
@@ -149,19 +150,24 @@ impl Table {
         self.age.load(Relaxed)
     }
 
+    /// The first word of a key's bucket.
     #[inline]
+    fn start(&self, key: u64) -> usize {
+        self.first + ((u128::from(key) * self.buckets as u128) >> 64) as usize * WORDS_PER_BUCKET
+    }
+
+    #[inline(always)]
     fn bucket(&self, key: u64) -> &[[AtomicU64; 2]] {
-        let index = ((u128::from(key) * self.buckets as u128) >> 64) as usize;
-        self.words[self.first + index * WORDS_PER_BUCKET..][..WORDS_PER_BUCKET].as_chunks().0
+        self.words[self.start(key)..][..WORDS_PER_BUCKET].as_chunks().0
     }
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        prefetch(&self.bucket(key)[0]);
+        prefetch(self.words.as_ptr().wrapping_add(self.start(key)));
     }
 
     /// What is known about the position with this key, met `ply` plies from the root.
-    #[inline]
+    #[inline(always)]
     pub fn probe<M: Move>(&self, key: u64, ply: usize) -> Option<Entry<M>> {
         let found = self.bucket(key).iter().find_map(|[check, data]| {
             let data = data.load(Relaxed);
@@ -170,7 +176,7 @@ impl Table {
         found.filter(|&data| data != 0).map(|data| Packed(data).unpack(ply))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store<M: Move>(&self, key: u64, ply: usize, entry: Entry<M>) {
         let age = self.age();
         let mut new = Packed::new(&entry, ply, age);
@@ -178,6 +184,11 @@ impl Table {
         let (mut victim, mut least_worth) = (&bucket[0], i32::MAX);
         for slot in bucket {
             let old = Packed(slot[1].load(Relaxed));
+            // Slots fill in order, so the key is in none after an empty one.
+            if old.0 == 0 {
+                victim = slot;
+                break;
+            }
             if slot[0].load(Relaxed) ^ old.0 == key {
                 let much_deeper = old.depth() >= entry.depth + 4 + 2 * i32::from(entry.was_pv);
                 let settled = entry.bound == Bound::Exact || entry.score.is_forced();
@@ -190,7 +201,7 @@ impl Table {
                 victim = slot;
                 break;
             }
-            let worth = if old.0 == 0 { i32::MIN } else { old.depth() - 4 * old.searches_ago(age) };
+            let worth = old.depth() - 4 * old.searches_ago(age);
             if worth < least_worth {
                 (victim, least_worth) = (slot, worth);
             }

@@ -1,13 +1,16 @@
 //! Hints that make large tables faster to reach. They change no result.
 
-/// Starts loading the cache line that holds `value`.
+/// In bytes.
+pub const CACHE_LINE: usize = 64;
+
+/// Starts loading the cache line that `value` points to. Any address is harmless.
 #[inline(always)]
-pub fn prefetch<T>(value: &T) {
+pub fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch neither reads nor faults.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(value.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;

@@ -14,7 +14,7 @@ mod x86;
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
 
-pub use memory::{prefer_huge_pages, prefetch};
+pub use memory::{CACHE_LINE, prefer_huge_pages, prefetch};
 pub use scalar::Scalar;
 
 /// The number of 16-bit lanes in a [`Row`].

@@ -6,6 +6,7 @@
 use super::attacks;
 use super::bitboard::Bitboard;
 use super::board::Board;
+use super::point::Point;
 use super::{Kind, Square};
 use crate::game::Side;
 
@@ -65,12 +66,12 @@ struct Control {
 
 /// Runs a block for each of a side's pieces of one kind, compiled into the caller.
 macro_rules! for_pair {
-    ($board:ident, $side:ident, $kind:expr, |$number:pat_param, $square:pat_param| $body:expr) => {
+    ($board:ident, $side:ident, $kind:expr, |$number:pat_param, $view:pat_param| $body:expr) => {
         $board.for_pair(
             $side,
             $kind,
             #[inline(always)]
-            |$number, $square| $body,
+            |$number, $view| $body,
         )
     };
 }
@@ -79,17 +80,17 @@ impl Control {
     #[inline(always)]
     fn new(board: &Board, side: Side) -> Self {
         let mut minor = attacks::pawns(side, board.pieces(side, Kind::Pawn));
-        for_pair!(board, side, Kind::Advisor, |_, at| minor |= attacks::advisor(at));
-        for_pair!(board, side, Kind::Elephant, |_, at| minor |= board.view(at).elephant());
+        for_pair!(board, side, Kind::Advisor, |_, view| minor |= view.at().advisor_steps);
+        for_pair!(board, side, Kind::Elephant, |_, view| minor |= view.elephant());
         let (mut reach, mut cannons) = ([[Bitboard::EMPTY; 2]; 3], Bitboard::EMPTY);
-        for_pair!(board, side, Kind::Horse, |n, at| reach[0][n] = board.view(at).horse());
-        for_pair!(board, side, Kind::Chariot, |n, at| reach[1][n] = board.view(at).direct());
-        for_pair!(board, side, Kind::Cannon, |n, at| {
-            cannons |= board.view(at).screened();
-            reach[2][n] = board.view(at).direct();
+        for_pair!(board, side, Kind::Horse, |n, view| reach[0][n] = view.horse());
+        for_pair!(board, side, Kind::Chariot, |n, view| reach[1][n] = view.direct());
+        for_pair!(board, side, Kind::Cannon, |n, view| {
+            cannons |= view.screened();
+            reach[2][n] = view.direct();
         });
         let (horses, chariots) = (reach[0][0] | reach[0][1], reach[1][0] | reach[1][1]);
-        let all = minor | horses | chariots | cannons | attacks::king(board.king(side));
+        let all = minor | horses | chariots | cannons | board.king(side).king_steps;
         Self { minor, horses, chariots, cannons, all, reach }
     }
 }
@@ -115,7 +116,7 @@ fn freedom(
 ) {
     let free = !(board.side(side) | other.all);
     let backed = |others: Bitboard| free | (own.minor | others) & !(board.side(side) | other.minor);
-    let target = board.view(board.king(!side));
+    let target = board.view_from(board.king(!side));
     let mut checks = 0;
     macro_rules! moves {
         ($index:literal, $kind:ident, $gauge:ident, $safe:expr, $checking:expr) => {
@@ -131,7 +132,7 @@ fn freedom(
     let safe_for_cannons = backed(own.chariots | own.horses) & !board.occupied();
     moves!(2, Cannon, CannonMoves, safe_for_cannons, target.screened());
     visit(side, reading!(Checks, checks));
-    visit(side, reading!(KingMoves, (attacks::king(board.king(side)) & free).len()));
+    visit(side, reading!(KingMoves, (board.king(side).king_steps & free).len()));
     visit(side, reading!(Space, (own.all & Bitboard::half(!side)).len() / 3));
     visit(side, reading!(Siege, (own.all & Bitboard::palace(!side)).len()));
 }
@@ -167,9 +168,10 @@ fn outranked(board: &Board, side: Side, other: &Control) -> Bitboard {
 #[inline(always)]
 fn aims(board: &Board, side: Side, visit: &mut impl FnMut(Side, usize)) {
     let (king, cannons) = (board.king(!side), board.pieces(side, Kind::Cannon));
-    for square in (board.pieces(side, Kind::Chariot) | cannons) & attacks::cross(king) {
-        let screens = (attacks::between(square, king) & board.occupied()).len().min(3);
-        let on_file = usize::from(square.index().abs_diff(king.index()) >= Square::FILES.into());
+    for square in (board.pieces(side, Kind::Chariot) | cannons) & king.cross {
+        let screens = (king.between(Point::of(square)) & board.occupied()).len().min(3);
+        let on_file =
+            usize::from(square.index().abs_diff(king.square.index()) >= Square::FILES.into());
         let is_cannon = usize::from(cannons.contains(square));
         visit(side, reading!(Aim, 8 * is_cannon + 4 * on_file + screens));
     }

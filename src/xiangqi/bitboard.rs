@@ -41,14 +41,6 @@ impl Bitboard {
         POINTS[square.index()]
     }
 
-    /// The squares with a lower index.
-    #[inline(always)]
-    pub const fn below(square: Square) -> Self {
-        static BELOW: [Bitboard; Square::SLOTS] =
-            by_square!(|at| Bitboard::new((1 << at.index()) - 1));
-        BELOW[square.index()]
-    }
-
     /// The five ranks on `side`'s bank of the river.
     #[inline(always)]
     pub const fn half(side: Side) -> Self {
@@ -87,6 +79,21 @@ impl Bitboard {
         (self & Self::of(square)).any()
     }
 
+    /// Calls `visit` with each square. It is faster than the iterator where there are many.
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(Square)) {
+        let [low, high] = self.0.to_array();
+        for_each_bit(low, 0, &mut visit);
+        for_each_bit(high, 64, &mut visit);
+    }
+
+    /// The same for a set that lies within three ranks of `centre`, and so fits in one word.
+    #[inline(always)]
+    pub fn for_each_near(self, centre: Square, mut visit: impl FnMut(Square)) {
+        let ([low, high], first) = (self.0.to_array(), centre.index().wrapping_sub(32));
+        for_each_bit((low | high).rotate_right(first as u32), first, &mut visit);
+    }
+
     /// Calls `visit` with each square, and a number whose two bits say which of `marks` hold it.
     #[inline(always)]
     pub fn for_each_marked(self, marks: [Self; 2], mut visit: impl FnMut(Square, usize)) {
@@ -108,6 +115,14 @@ impl Bitboard {
     pub const fn len(self) -> usize {
         let [low, high] = self.0.to_array();
         (low.count_ones() + high.count_ones()) as usize
+    }
+}
+
+#[inline(always)]
+fn for_each_bit(mut bits: u64, first: usize, visit: &mut impl FnMut(Square)) {
+    while bits != 0 {
+        visit(Square::at(first.wrapping_add(bits.trailing_zeros() as usize)));
+        bits &= bits - 1;
     }
 }
 

@@ -3,22 +3,15 @@
 use super::attacks::{self, View};
 use super::bitboard::Bitboard;
 use super::occupancy::Occupancy;
+use super::point::Point;
 use super::{Kind, Move, Piece, Square};
 use crate::game::{BySide, Side};
 
 /// What stands on each square, by [`Square::index`].
 pub type Placement = [Option<Piece>; Square::COUNT];
 
-/// A side's pieces of one kind. With at most two, it gives their squares faster than a bitboard.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(4))]
-struct Squad {
-    count: u8,
-    /// The index of one of the squares.
-    one: u8,
-    /// The indices of all the squares, exclusive-ored.
-    all: u8,
-}
+/// Where a side's pieces of one kind stand, if a set has at most two. The first is filled first.
+type Pair = [Option<&'static Point>; 2];
 
 /// The pieces on the board. It knows neither whose turn it is nor what came before.
 #[derive(Clone, Debug)]
@@ -27,12 +20,13 @@ pub struct Board {
     by_piece: [[Bitboard; Kind::COUNT]; 2],
     by_side: BySide<Bitboard>,
     squares: [Option<Piece>; Square::SLOTS],
-    squads: [[Squad; Kind::COUNT]; 2],
+    /// The pawns' pairs mean nothing.
+    pairs: [[Pair; Kind::COUNT]; 2],
     majors: BySide<u8>,
 }
 
 impl PartialEq for Board {
-    /// Leaves out the squads, whose order depends on which piece moved last.
+    /// Leaves out the pairs, whose order depends on the moves that were made.
     fn eq(&self, other: &Self) -> bool {
         let facts = |b: &Self| (b.squares, b.occupancy, b.by_piece, b.by_side, b.majors);
         facts(self) == facts(other)
@@ -57,7 +51,7 @@ impl Board {
             by_piece: Default::default(),
             by_side: BySide::default(),
             squares: [None; Square::SLOTS],
-            squads: Default::default(),
+            pairs: Default::default(),
             majors: BySide::default(),
         };
         for (square, piece) in pieces {
@@ -94,7 +88,12 @@ impl Board {
 
     #[inline(always)]
     pub fn view(&self, square: Square) -> View {
-        View::new(square, &self.occupancy)
+        self.view_from(Point::of(square))
+    }
+
+    #[inline(always)]
+    pub fn view_from(&self, point: &'static Point) -> View {
+        View::new(point, &self.occupancy)
     }
 
     #[inline(always)]
@@ -114,7 +113,10 @@ impl Board {
 
     #[inline(always)]
     pub fn count(&self, side: Side, kind: Kind) -> u8 {
-        self.squads[side.index()][kind.index()].count
+        match kind {
+            Kind::Pawn => self.pieces(side, kind).len() as u8,
+            _ => self.pairs[side.index()][kind.index()].iter().flatten().count() as u8,
+        }
     }
 
     /// The number of `side`'s horses, chariots and cannons.
@@ -124,19 +126,19 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn king(&self, side: Side) -> Square {
-        Square::at(self.squads[side.index()][Kind::King.index()].one.into())
+    pub fn king(&self, side: Side) -> &'static Point {
+        self.pairs[side.index()][Kind::King.index()][0].expect("each side has a king")
     }
 
-    /// Calls `visit` with the number and the square of each of `side`'s pieces of a kind of which
+    /// Calls `visit` with the number and the view of each of `side`'s pieces of a kind of which
     /// a set has two.
     #[inline(always)]
-    pub fn for_pair(&self, side: Side, kind: Kind, mut visit: impl FnMut(usize, Square)) {
-        let Squad { count, one, all } = self.squads[side.index()][kind.index()];
-        if count > 0 {
-            visit(0, Square::at(one.into()));
-            if count > 1 {
-                visit(1, Square::at((one ^ all).into()));
+    pub fn for_pair(&self, side: Side, kind: Kind, mut visit: impl FnMut(usize, View)) {
+        let pair = &self.pairs[side.index()][kind.index()];
+        if let Some(first) = pair[0] {
+            visit(0, self.view_from(first));
+            if let Some(second) = pair[1] {
+                visit(1, self.view_from(second));
             }
         }
     }
@@ -165,40 +167,38 @@ impl Board {
     fn shift(&mut self, from: Square, to: Square) {
         let piece = self.squares[from.index()].take().expect("a move starts from a piece");
         self.squares[to.index()] = Some(piece);
-        let mut change = *Occupancy::of(from);
-        change ^= Occupancy::of(to);
-        let squad = self.toggle(piece, Bitboard::of(from) | Bitboard::of(to), &change);
-        squad.one = to.index() as u8;
-        squad.all ^= (from.index() ^ to.index()) as u8;
+        let (from, to) = (Point::of(from), Point::of(to));
+        let mut change = from.occupancy;
+        change ^= &to.occupancy;
+        let pair = self.toggle(piece, from.alone | to.alone, &change);
+        pair[usize::from(pair[0] != Some(from))] = Some(to);
     }
 
     #[inline(always)]
     fn put(&mut self, piece: Piece, square: Square) {
         self.squares[square.index()] = Some(piece);
         self.majors[piece.side()] += u8::from(piece.kind().is_major());
-        let squad = self.toggle(piece, Bitboard::of(square), Occupancy::of(square));
-        squad.count += 1;
-        squad.one = square.index() as u8;
-        squad.all ^= squad.one;
+        let point = Point::of(square);
+        let pair = self.toggle(piece, point.alone, &point.occupancy);
+        *pair = [Some(point), pair[0]];
     }
 
     /// Takes a piece off a square that another is about to fill.
     #[inline(always)]
     fn lift(&mut self, piece: Piece, square: Square) {
         self.majors[piece.side()] -= u8::from(piece.kind().is_major());
-        let squad = self.toggle(piece, Bitboard::of(square), Occupancy::of(square));
-        squad.count -= 1;
-        squad.all ^= square.index() as u8;
-        squad.one = squad.all;
+        let point = Point::of(square);
+        let pair = self.toggle(piece, point.alone, &point.occupancy);
+        *pair = [pair[usize::from(pair[0] == Some(point))], None];
     }
 
-    /// Adds or removes a piece on some squares, and returns the squad that must follow suit.
+    /// Adds or removes a piece on some squares, and returns the pair that must follow suit.
     #[inline(always)]
-    fn toggle(&mut self, piece: Piece, squares: Bitboard, occupancy: &Occupancy) -> &mut Squad {
+    fn toggle(&mut self, piece: Piece, squares: Bitboard, occupancy: &Occupancy) -> &mut Pair {
         self.occupancy ^= occupancy;
         self.by_piece.as_flattened_mut()[piece.index()] ^= squares;
         self.by_side[piece.side()] ^= squares;
-        &mut self.squads.as_flattened_mut()[piece.index()]
+        &mut self.pairs.as_flattened_mut()[piece.index()]
     }
 
     /// The pieces of `side` that attack the point with this view.
@@ -209,9 +209,9 @@ impl Board {
             | view.screened() & pieces(Kind::Cannon)
             | view.horse_origins() & pieces(Kind::Horse)
             | view.elephant() & pieces(Kind::Elephant)
-            | attacks::pawn_origins(side, view.at()) & pieces(Kind::Pawn)
-            | attacks::advisor(view.at()) & pieces(Kind::Advisor)
-            | attacks::king(view.at()) & pieces(Kind::King)
+            | view.at().pawn_origins[side.index()] & pieces(Kind::Pawn)
+            | view.at().advisor_steps & pieces(Kind::Advisor)
+            | view.at().king_steps & pieces(Kind::King)
     }
 
     /// The points on which the piece on `from` could capture.
@@ -241,7 +241,7 @@ impl Board {
         self.for_each_but_pawns(
             side,
             #[inline(always)]
-            |kind, from| attacked |= self.view(from).attacks(side, kind),
+            |kind, from| attacked |= from.attacks(side, kind),
         );
         for to in attacked & self.side(!side) {
             for from in self.attackers(side, self.view(to)) {
@@ -250,21 +250,27 @@ impl Board {
         }
     }
 
-    /// Calls `visit` with each pseudo-legal move of `side` that captures nothing, and that starts
-    /// or ends in `zone`.
+    /// Calls `visit` with each pseudo-legal move of `side` that captures nothing.
     #[inline(always)]
-    pub fn for_each_quiet(&self, side: Side, zone: Bitboard, mut visit: impl FnMut(Piece, Move)) {
+    pub fn for_each_quiet(&self, side: Side, mut visit: impl FnMut(Piece, Move)) {
         let empty = !self.occupied();
         self.for_each_piece(
             side,
             #[inline(always)]
-            |kind, from| {
-                let (piece, targets) = (
-                    Piece::new(side, kind),
-                    if zone.contains(from) { empty } else { empty & zone },
-                );
-                for to in self.view(from).steps(side, kind) & targets {
-                    visit(piece, Move::new(from, to));
+            |kind, view| {
+                let (piece, from) = (Piece::new(side, kind), view.at().square);
+                let targets = view.steps(side, kind) & empty;
+                if matches!(kind, Kind::Chariot | Kind::Cannon) {
+                    targets.for_each(
+                        #[inline(always)]
+                        |to| visit(piece, Move::new(from, to)),
+                    );
+                } else {
+                    targets.for_each_near(
+                        from,
+                        #[inline(always)]
+                        |to| visit(piece, Move::new(from, to)),
+                    );
                 }
             },
         );
@@ -272,21 +278,21 @@ impl Board {
 
     /// Visits `side`'s pieces kind by kind, unrolled so that `visit` is compiled for each kind.
     #[inline(always)]
-    pub fn for_each_piece(&self, side: Side, mut visit: impl FnMut(Kind, Square)) {
+    pub fn for_each_piece(&self, side: Side, mut visit: impl FnMut(Kind, View)) {
         for square in self.pieces(side, Kind::Pawn) {
-            visit(Kind::Pawn, square);
+            visit(Kind::Pawn, self.view(square));
         }
         self.for_each_but_pawns(side, visit);
     }
 
     #[inline(always)]
-    fn for_each_but_pawns(&self, side: Side, mut visit: impl FnMut(Kind, Square)) {
+    fn for_each_but_pawns(&self, side: Side, mut visit: impl FnMut(Kind, View)) {
         macro_rules! each {
             ($($kind:ident)+) => {$(
                 self.for_pair(side, Kind::$kind, #[inline(always)] |_, at| visit(Kind::$kind, at));
             )+};
         }
         each!(Chariot Horse Cannon Elephant Advisor);
-        visit(Kind::King, self.king(side));
+        visit(Kind::King, self.view_from(self.king(side)));
     }
 }

@@ -1,8 +1,9 @@
 //! Whether a king is in check, now or after a move.
 
-use super::attacks::{self, View};
+use super::attacks::View;
 use super::bitboard::Bitboard;
 use super::board::Board;
+use super::point::Point;
 use super::{Kind, Move};
 use crate::game::Side;
 
@@ -14,21 +15,29 @@ impl Board {
         king.direct() & (pieces(Kind::Chariot) | pieces(Kind::King))
             | king.screened() & pieces(Kind::Cannon)
             | king.horse_origins() & pieces(Kind::Horse)
-            | attacks::pawn_origins(!side, king.at()) & pieces(Kind::Pawn)
+            | king.at().pawn_origins[(!side).index()] & pieces(Kind::Pawn)
     }
 
     /// The pieces that check or face `side`'s king.
     #[inline(always)]
     pub fn checkers_now(&self, side: Side) -> Bitboard {
-        self.checkers(side, self.view(self.king(side)))
+        self.checkers(side, self.view_from(self.king(side)))
+    }
+
+    /// The points that a quiet answer to a check must leave or enter: the king's, and those in
+    /// line with both it and every checker.
+    #[inline(always)]
+    pub fn check_zone(&self, side: Side) -> Bitboard {
+        let (king, checkers) = (self.king(side), self.checkers_now(side).into_iter());
+        checkers.fold(king.king_lines, |zone, at| zone & Point::of(at).king_lines) | king.alone
     }
 
     /// The pieces that would check or face `side`'s king after its pseudo-legal move.
     #[inline(always)]
     pub fn checkers_after(&self, side: Side, mv: Move) -> Bitboard {
-        let king = if mv.from() == self.king(side) { mv.to() } else { self.king(side) };
-        let view = self.view(king).without(mv.from()).with(mv.to());
-        self.checkers(side, view) & !Bitboard::of(mv.to())
+        let (from, to) = (Point::of(mv.from()), Point::of(mv.to()));
+        let king = if from == self.king(side) { to } else { self.king(side) };
+        self.checkers(side, self.view_from(king).without(from).with(to)) & !to.alone
     }
 
     /// Whether a legal move checks the other king.
@@ -36,16 +45,19 @@ impl Board {
     pub fn gives_check(&self, mv: Move) -> bool {
         let piece = self.mover(mv);
         let (side, king) = (piece.side(), self.king(!piece.side()));
-        let (from, to) = (Bitboard::of(mv.from()), Bitboard::of(mv.to()));
-        if (attacks::king_lines(king) & (from | to) | attacks::horse_leaps(king) & to).is_empty() {
+        let (from, to) = (Point::of(mv.from()), Point::of(mv.to()));
+        if (king.king_lines & (from.alone | to.alone) | king.horse_origins[0] & to.alone).is_empty()
+        {
             return false;
         }
-        let view = self.view(king).without(mv.from()).with(mv.to());
+        let view = self.view_from(king).without(from).with(to);
         let mut checking_points = [Bitboard::EMPTY; Kind::COUNT];
         checking_points[Kind::Horse.index()] = view.horse_origins();
         checking_points[Kind::Chariot.index()] = view.direct();
         checking_points[Kind::Cannon.index()] = view.screened();
-        checking_points[Kind::Pawn.index()] = attacks::pawn_origins(side, king);
-        (self.checkers(!side, view) & !from | checking_points[piece.kind().index()] & to).any()
+        checking_points[Kind::Pawn.index()] = king.pawn_origins[side.index()];
+        (self.checkers(!side, view) & !from.alone
+            | checking_points[piece.kind().index()] & to.alone)
+            .any()
     }
 }

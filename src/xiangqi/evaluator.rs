@@ -44,8 +44,16 @@ impl Evaluator {
         self.moves += 1;
         let (net, after) = (&*self.net, usize::from(self.moves));
         let (piece, victim) = (board.mover(mv), board.piece_at(mv.to()));
-        for (block, sums) in net.blocks().iter().zip(&mut self.sums) {
-            sums[after] = block.sums_after(simd, &sums[before], piece, mv, victim);
+        match (net.blocks(), &mut *self.sums) {
+            // A loop would cost a net of the shipped width more than its sums do.
+            ([block], [sums]) => {
+                sums[after] = block.sums_after(simd, &sums[before], piece, mv, victim);
+            }
+            (blocks, sums) => kernel!(simd, {
+                for (block, sums) in blocks.iter().zip(sums) {
+                    sums[after] = block.sums_after(simd, &sums[before], piece, mv, victim);
+                }
+            }),
         }
         let taken = victim.map_or(0, |victim| net.value(victim, mv.to()));
         self.linear[after] =

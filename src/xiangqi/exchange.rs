@@ -2,6 +2,7 @@
 
 use super::bitboard::Bitboard;
 use super::board::Board;
+use super::point::Point;
 use super::{Kind, Move, Piece, Square};
 use crate::game::Side;
 use crate::simd::{Simd, kernel};
@@ -35,23 +36,25 @@ impl Board {
     pub fn exchange_gains(&self, simd: impl Simd, mv: Move, threshold: i32) -> bool {
         // What the mover has to spare, should the other side not recapture.
         let surplus = self.gain(mv) - threshold;
-        surplus >= worth(self.mover(mv), mv.to())
-            || surplus >= 0 && kernel!(simd, self.survives_recaptures(mv, surplus))
+        let mover = self.mover(mv);
+        if surplus < 0 || surplus >= worth(mover, mv.to()) {
+            return surplus >= 0;
+        }
+        let view = self.view(mv.to()).without(Point::of(mv.from()));
+        let takers = self.attackers(!mover.side(), view);
+        takers.is_empty() || kernel!(simd, self.survives_recaptures(mv, surplus, takers))
     }
 
+    /// Plays the exchange out, given the pieces that can make the first recapture.
     #[inline(always)]
-    fn survives_recaptures(&self, mv: Move, mut surplus: i32) -> bool {
+    fn survives_recaptures(&self, mv: Move, mut surplus: i32, mut takers: Bitboard) -> bool {
         let (mover, to) = (self.mover(mv), mv.to());
         let (mut side, mut at_stake) = (mover.side(), worth(mover, to));
-        let mut gone = Bitboard::of(mv.from()) | Bitboard::of(to);
-        let mut view = self.view(to).without(mv.from());
-        while surplus < at_stake {
-            // Each capture can give a cannon a screen, take one away or free a horse's leg.
-            let Some((piece, from)) = self.cheapest(self.attackers(!side, view) & !gone) else {
-                break;
-            };
-            gone |= Bitboard::of(from);
-            view = view.without(from);
+        let mut gone = Point::of(mv.from()).alone | Point::of(to).alone;
+        let mut view = self.view(to).without(Point::of(mv.from()));
+        while let Some((piece, from)) = self.cheapest(takers) {
+            gone |= Point::of(from).alone;
+            view = view.without(Point::of(from));
             if piece.kind() == Kind::King && (self.checkers(!side, view) & !gone).any() {
                 break;
             }
@@ -59,6 +62,11 @@ impl Board {
             // A tie suits the mover, so the other side must do better by a point.
             surplus = at_stake - surplus - 1;
             at_stake = worth(piece, to);
+            if surplus >= at_stake {
+                break;
+            }
+            // Each capture can give a cannon a screen, take one away or free a horse's leg.
+            takers = self.attackers(!side, view) & !gone;
         }
         side == mover.side()
     }

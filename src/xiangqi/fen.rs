@@ -64,7 +64,7 @@ impl Setup {
         }
         let (board, waiting) = (Board::new(&self.placement), !self.side);
         let checkers = board.checkers_now(waiting);
-        if checkers.contains(board.king(self.side)) {
+        if checkers.contains(board.king(self.side).square) {
             Err("the kings face each other".to_owned())
         } else if checkers.any() {
             Err(format!("{} is in check but not to move", colour(waiting)))

@@ -70,7 +70,7 @@ impl Xiangqi {
             _ if mv.from() == mv.to() => "the piece must leave its point",
             _ if board.side(side).contains(mv.to()) => "a piece cannot capture its own side",
             Some(piece) if !board.is_pseudo_legal(side, mv) => how_it_moves(piece.kind()),
-            _ if board.checkers_after(side, mv).contains(board.king(!side)) => {
+            _ if board.checkers_after(side, mv).contains(board.king(!side).square) => {
                 "the kings would face each other"
             }
             _ => "the king would be in check",

@@ -3,7 +3,6 @@
 use std::ops::BitXorAssign;
 
 use super::Square;
-use super::square::by_square;
 
 /// Files and ranks to go.
 pub type Step = (i8, i8);
@@ -21,23 +20,30 @@ const BYTES: usize = 128;
 #[repr(align(64))]
 pub struct Occupancy([u8; BYTES]);
 
-/// The byte that holds a square's file, and the one that holds its rank.
-pub const fn line_bytes(square: Square) -> [u8; 2] {
-    let first = Square::COUNT as u8;
-    [first + square.file(), first + Square::FILES + square.rank()]
+/// A file or a rank, as the index of its byte. Being an enum, it needs no bounds check.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+#[rustfmt::skip]
+pub enum Line {
+    A = Square::COUNT as u8, B, C, D, E, F, G, H, I,
+    R0, R1, R2, R3, R4, R5, R6, R7, R8, R9,
+}
+
+impl Line {
+    /// A square's file and its rank.
+    pub const fn through(square: Square) -> [Self; 2] {
+        use Line::{A, B, C, D, E, F, G, H, I, R0, R1, R2, R3, R4, R5, R6, R7, R8, R9};
+        let (files, ranks) =
+            ([A, B, C, D, E, F, G, H, I], [R0, R1, R2, R3, R4, R5, R6, R7, R8, R9]);
+        [files[square.file() as usize], ranks[square.rank() as usize]]
+    }
 }
 
 impl Occupancy {
     pub const EMPTY: Self = Self([0; BYTES]);
 
     /// That of a board with only this point occupied.
-    #[inline(always)]
-    pub fn of(square: Square) -> &'static Self {
-        static ALONE: [Occupancy; Square::SLOTS] = by_square!(|at| Occupancy::work_out(at));
-        &ALONE[square.index()]
-    }
-
-    const fn work_out(square: Square) -> Self {
+    pub const fn of(square: Square) -> Self {
         let (mut bytes, mut bit) = ([0; BYTES], 0);
         while bit < 8 {
             let (files, ranks) = [ORTHOGONAL, DIAGONAL][bit / 4][bit % 4];
@@ -46,15 +52,20 @@ impl Occupancy {
             }
             bit += 1;
         }
-        let [file, rank] = line_bytes(square);
+        let [file, rank] = Line::through(square);
         bytes[file as usize] = (1_u16 << square.rank() >> 1) as u8;
         bytes[rank as usize] = (1_u16 << square.file() >> 1) as u8 & 127;
         Self(bytes)
     }
 
     #[inline(always)]
-    pub fn byte(&self, index: usize) -> usize {
-        self.0[index % BYTES].into()
+    pub fn line(&self, line: Line) -> usize {
+        self.0[line as usize].into()
+    }
+
+    #[inline(always)]
+    pub fn neighbours(&self, square: Square) -> usize {
+        self.0[square.index()].into()
     }
 }
 

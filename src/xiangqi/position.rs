@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::bitboard::Bitboard;
 use super::board::Board;
-use super::{Move, Piece, Square, attacks};
+use super::point::Point;
+use super::{Move, Piece, Square};
 use crate::game::{BySide, Side, zobrist};
 
 /// More than any position has, even counting moves that leave the king in check.
@@ -125,8 +125,8 @@ impl Position {
     /// Whether a pseudo-legal move leaves the mover's king safe.
     #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {
-        let touched = Bitboard::of(mv.from()) | Bitboard::of(mv.to());
-        !self.in_check() && (attacks::king_lines(self.board.king(self.side)) & touched).is_empty()
+        let touched = Point::of(mv.from()).alone | Point::of(mv.to()).alone;
+        !self.in_check() && (self.board.king(self.side).king_lines & touched).is_empty()
             || self.board.checkers_after(self.side, mv).is_empty()
     }
 
@@ -139,7 +139,7 @@ impl Position {
     pub fn legal_moves(&self) -> ArrayVec<Move, MOST_MOVES> {
         let mut moves = ArrayVec::new();
         self.board.for_each_capture(self.side, |mv| moves.push(mv));
-        self.board.for_each_quiet(self.side, Bitboard::ALL, |_, mv| moves.push(mv));
+        self.board.for_each_quiet(self.side, |_, mv| moves.push(mv));
         moves.retain(|mv| self.is_legal(*mv));
         moves
     }
@@ -186,6 +186,7 @@ impl Position {
     }
 
     /// Hands the turn over without moving. The mover must not be in check.
+    #[inline(always)]
     pub fn pass(&mut self) {
         self.past.push(self.state);
         let key = self.state.key ^ BLACK_TO_MOVE;

@@ -1,7 +1,7 @@
 //! The hand-written evaluation, which plays the games that the first net learns from.
 
-use super::attacks;
 use super::board::Board;
+use super::point::Point;
 use super::{Kind, Square};
 use crate::game::Side;
 
@@ -47,12 +47,13 @@ pub fn evaluate(board: &Board, side: Side) -> i32 {
 
 #[inline(always)]
 fn one_side(board: &Board, side: Side, taper: impl Fn(Tapered) -> i32) -> i32 {
-    let (open, target) = (!board.side(side), board.king(!side));
+    let (open, target) = (!board.side(side), board.king(!side).square);
     let (mut points, mut attack) = (0, 0);
     board.for_each_piece(
         side,
         #[inline(always)]
-        |kind, square| {
+        |kind, view| {
+            let square = view.at().square;
             let rank = usize::from(square.seen_by(side).rank());
             let (file, crossed) = (usize::from(square.file().abs_diff(4)), square.half() != side);
             attack += i32::from(crossed) * ATTACK_WEIGHT[kind.index()];
@@ -63,11 +64,11 @@ fn one_side(board: &Board, side: Side, taper: impl Fn(Tapered) -> i32) -> i32 {
                 }
                 Kind::Advisor | Kind::Elephant => i32::from(file == 0) * CENTRE_GUARD,
                 Kind::Horse => {
-                    let moves = (board.view(square).horse() & open).len();
+                    let moves = (view.horse() & open).len();
                     HORSE_RANK[rank] + HORSE_FILE[file] + HORSE_MOBILITY[moves]
                 }
                 Kind::Chariot => {
-                    let moves = (board.view(square).direct() & open).len();
+                    let moves = (view.direct() & open).len();
                     CHARIOT_RANK[rank] + CHARIOT_FILE[file] + CHARIOT_PER_MOVE * moves as i32
                 }
                 Kind::Cannon => CANNON_FILE[file] + taper(cannon_aim(board, square, target)),
@@ -83,7 +84,7 @@ fn one_side(board: &Board, side: Side, taper: impl Fn(Tapered) -> i32) -> i32 {
 
 #[inline(always)]
 fn cannon_aim(board: &Board, cannon: Square, king: Square) -> Tapered {
-    if !attacks::cross(king).contains(cannon) {
+    if !Point::of(king).cross.contains(cannon) {
         return (0, 0);
     }
     let (from_cannon, from_king) = (board.view(cannon), board.view(king));

@@ -6,6 +6,7 @@ use super::tuning::{BONUS_BASE, BONUS_PER_DEPTH, LARGEST_BONUS};
 use super::tuning::{CORRECTION_LIMIT, CORRECTION_PER_POINT};
 use crate::game::Side;
 use crate::search::History;
+use crate::simd::{CACHE_LINE, prefetch};
 use crate::xiangqi::board::Board;
 use crate::xiangqi::position::Position;
 use crate::xiangqi::{Kind, Move, Piece, Square, net};
@@ -13,6 +14,11 @@ use crate::xiangqi::{Kind, Move, Piece, Square, net};
 const CORRECTION_SLOTS: usize = 1 << 13;
 
 type ByPieceAndTarget<T> = [[T; Square::SLOTS]; Piece::COUNT];
+
+/// The tallies of one side's moves after one cue, by [`net::place`].
+#[derive(Zeroable)]
+#[repr(align(64))]
+struct Replies([History; net::PLACES]);
 
 /// An earlier move, as the index of the tallies for the moves that follow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +40,7 @@ pub type Cues = [Cue; 2];
 #[derive(Zeroable)]
 pub struct Histories {
     quiet: [[[History; Square::SLOTS]; Square::SLOTS]; 2],
-    continuation: [ByPieceAndTarget<History>; 2 * net::PLACES + 1],
+    continuation: [[Replies; 2]; 2 * net::PLACES + 1],
     capture: ByPieceAndTarget<[History; Kind::COUNT]>,
     /// For each group of pieces, by its key, and then by the side to move.
     correction: [[[History<CORRECTION_LIMIT>; 2]; CORRECTION_SLOTS]; 4],
@@ -46,18 +52,33 @@ pub fn bonus(depth: i32) -> i32 {
 }
 
 impl Histories {
-    /// A function that scores quiet moves after these cues.
+    /// A function that scores `side`'s quiet moves after these cues.
     #[inline(always)]
-    pub fn quiet_scorer(&self, cues: Cues) -> impl Fn(Piece, Move) -> i32 {
-        let after = |cue: Cue| &self.continuation[usize::from(cue.0)];
-        let (last, earlier) = (after(cues[0]), after(cues[1]));
+    pub fn quiet_scorer(&self, side: Side, cues: Cues) -> impl Fn(Piece, Move) -> i32 {
+        let (last, earlier) = (self.replies(side, cues[0]), self.replies(side, cues[1]));
+        let quiet = &self.quiet[side.index()];
         #[inline(always)]
         move |piece, mv| {
-            let to = mv.to().index();
-            self.quiet[piece.side().index()][mv.from().index()][to].get()
-                + last[piece.index()][to].get()
-                + earlier[piece.index()][to].get()
+            let place = net::place(piece, mv.to());
+            quiet[mv.from().index()][mv.to().index()].get()
+                + last[place].get()
+                + earlier[place].get()
         }
+    }
+
+    /// Starts loading all that scoring `side`'s quiet moves will need from far memory.
+    #[inline(always)]
+    pub fn prefetch_replies(&self, side: Side, cues: Cues) {
+        for cue in cues {
+            for tally in self.replies(side, cue).iter().step_by(CACHE_LINE / size_of::<History>()) {
+                prefetch(tally);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn replies(&self, side: Side, cue: Cue) -> &[History; net::PLACES] {
+        &self.continuation[usize::from(cue.0)][side.index()].0
     }
 
     /// Rewards a quiet move, whatever came before it.
@@ -66,12 +87,12 @@ impl Histories {
         self.quiet[side.index()][mv.from().index()][mv.to().index()].update(bonus);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn reward_quiet(&mut self, cues: Cues, piece: Piece, mv: Move, bonus: i32) {
-        let to = mv.to().index();
+        let place = net::place(piece, mv.to());
         self.reward_move(piece.side(), mv, bonus);
         for cue in cues.into_iter().filter(|&cue| cue != Cue::NONE) {
-            self.continuation[usize::from(cue.0)][piece.index()][to].update(bonus);
+            self.continuation[usize::from(cue.0)][piece.side().index()].0[place].update(bonus);
         }
     }
 
@@ -94,6 +115,14 @@ impl Histories {
             sum += table[slot][position.side().index()].get();
         }
         sum / CORRECTION_PER_POINT
+    }
+
+    /// Starts loading what [`correction`](Self::correction) will need.
+    #[inline(always)]
+    pub fn prefetch_correction(&self, position: &Position) {
+        for (table, slot) in self.correction.iter().zip(correction_slots(position)) {
+            prefetch(&raw const table[slot]);
+        }
     }
 
     pub fn correct(&mut self, position: &Position, error: i32, depth: i32) {

@@ -1,5 +1,6 @@
 //! Xiangqi's side of the search: one thread's state, and the root as the shared driver sees it.
 
+mod frames;
 mod history;
 mod node;
 mod picker;
@@ -15,36 +16,18 @@ use super::net::Net;
 use super::position::{MOVE_LIMIT, Position};
 use super::{Move, Xiangqi, endings};
 use crate::game::Side;
-use crate::search::{Bound, Context, Entry, MAX_PLY, NetError, Pv, Score, Searchable, Worker};
+use crate::search::{Bound, Context, Entry, NetError, Pv, Score, Searchable, Worker};
 use crate::simd::{InstructionSet, Scalar, Simd, dispatch};
-use history::{Cue, Cues, Histories};
+use frames::{Frames, NO_EVAL};
+use history::{Cue, Histories};
 use node::Task;
 use picker::Picker;
-
-/// Stands for the evaluation of a position in check, which has none.
-const NO_EVAL: Score = Score(-Score::INFINITE.0);
-
-/// What the search keeps about one ply of its path.
-#[derive(Clone, Copy)]
-struct Frame {
-    eval: Score,
-    /// The move being searched.
-    cue: Cue,
-    /// The last quiet move that was best among this ply's siblings.
-    killer: Option<Move>,
-    /// How many nodes of this ply have failed high under the same grandparent.
-    cutoffs: u32,
-}
-
-impl Frame {
-    const EMPTY: Self = Self { eval: NO_EVAL, cue: Cue::NONE, killer: None, cutoffs: 0 };
-}
 
 pub struct Search {
     position: Position,
     evaluator: Evaluator,
     histories: Box<Histories>,
-    frames: [Frame; MAX_PLY + 2],
+    frames: Frames,
 }
 
 impl Search {
@@ -61,6 +44,8 @@ impl Search {
         self.frames[ply].cue = Cue::new(board.mover(mv), mv.to());
         self.evaluator.push(simd, board, mv);
         self.position.make(mv, gives_check);
+        self.histories.prefetch_correction(&self.position);
+        self.frames[ply + 1].raw_eval = None;
         context.count_node();
     }
 
@@ -71,21 +56,34 @@ impl Search {
     }
 
     #[inline(always)]
-    fn cues(&self, ply: usize) -> Cues {
-        let cue = |back| ply.checked_sub(back).map_or(Cue::NONE, |ply| self.frames[ply].cue);
-        [cue(1), cue(2)]
+    fn raw_eval(&mut self, simd: impl Simd, ply: usize) -> Score {
+        let known = &mut self.frames[ply].raw_eval;
+        *known.get_or_insert_with(|| self.evaluator.evaluate(simd, &self.position))
+    }
+
+    /// Evaluates a position that is unlikely to be in the table, while memory fetches its slot.
+    #[inline(always)]
+    fn evaluate_early(&mut self, simd: impl Simd, ply: usize) {
+        if !self.position.in_check() {
+            self.raw_eval(simd, ply);
+        }
     }
 
     /// The evaluation as the table keeps it, and as the clock and past errors adjust it.
     #[inline(always)]
-    fn evaluations(&self, simd: impl Simd, entry: Option<Entry<Move>>) -> (Score, Score) {
+    fn evaluations(
+        &mut self,
+        simd: impl Simd,
+        ply: usize,
+        entry: Option<Entry<Move>>,
+    ) -> (Score, Score) {
         if self.position.in_check() {
             return (NO_EVAL, NO_EVAL);
         }
         let correction = self.histories.correction(&self.position);
         let raw = match entry {
             Some(entry) => entry.eval,
-            None => self.evaluator.evaluate(simd, &self.position),
+            None => self.raw_eval(simd, ply),
         };
         let clock = i32::from(self.position.state().clock.min(MOVE_LIMIT));
         let faded = raw.0 * (tuning::FADE_PLIES - clock) / tuning::FADE_PLIES;
@@ -116,7 +114,7 @@ impl Worker<Xiangqi> for Search {
             position: Xiangqi::default().position,
             evaluator: Evaluator::new(net.unwrap_or_else(Net::built_in)),
             histories: bytemuck::zeroed_box(),
-            frames: [Frame::EMPTY; MAX_PLY + 2],
+            frames: Frames::EMPTY,
         }
     }
 
@@ -127,9 +125,9 @@ impl Worker<Xiangqi> for Search {
     fn set_root(&mut self, game: &Xiangqi, _: usize) -> Vec<Move> {
         self.position.clone_from(&game.position);
         self.evaluator.set_root(self.position.board());
-        self.frames.fill(Frame::EMPTY);
-        self.frames[0].eval = self.evaluations(Scalar, None).1;
-        let mut picker = Picker::all(None, None, self.cues(0));
+        self.frames = Frames::EMPTY;
+        self.frames[0].eval = self.evaluations(Scalar, 0, None).1;
+        let mut picker = Picker::all(None, None, self.frames.cues(0));
         std::iter::from_fn(|| picker.next(Scalar, &self.position, &self.histories)).collect()
     }
 
@@ -146,7 +144,7 @@ impl Worker<Xiangqi> for Search {
         alpha: Score,
         beta: Score,
     ) -> Score {
-        let candidate = self.candidate(self.cues(0), mv, index as i32 + 1);
+        let candidate = self.candidate(self.frames.cues(0), mv, index as i32 + 1);
         let reduction = selectivity::late_move_reduction(depth, &candidate) - tuning::PLY;
         self.frames[2].cutoffs = 0;
         self.make(Scalar, context, 0, mv, candidate.gives_check);

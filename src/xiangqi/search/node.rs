@@ -146,8 +146,8 @@ impl Search {
         excluded: Option<Move>,
     ) -> Node {
         let in_check = self.position.in_check();
-        let (raw_eval, eval) = self.evaluations(simd, entry);
-        let earlier = task.ply.checked_sub(2).map_or(NO_EVAL, |ply| self.frames[ply].eval);
+        let (raw_eval, eval) = self.evaluations(simd, task.ply, entry);
+        let earlier = self.frames.before(task.ply, 2).eval;
         self.frames[task.ply].eval = eval;
         self.frames[task.ply + 1].killer = None;
         self.frames[task.ply + 2].cutoffs = 0;
@@ -164,7 +164,7 @@ impl Search {
         node: &Node,
     ) -> Score {
         let Task { ply, depth, mut alpha, beta, .. } = node.task;
-        let cues = self.cues(ply);
+        let cues = self.frames.cues(ply);
         let mut picker = Picker::all(node.hash_move(), self.frames[ply].killer, cues);
         let (mut best, mut best_move, mut number) = (Score::loss_in(ply), None, 0);
         let mut blamed = ArrayVec::<Move, MOST_BLAMED>::new();
@@ -174,7 +174,8 @@ impl Search {
                 continue;
             }
             number += 1;
-            if Some(mv) != prefetched {
+            let is_unforeseen = Some(mv) != prefetched;
+            if is_unforeseen {
                 context.table.prefetch(self.position.key_after(mv));
             }
             // Memory takes longer to answer than one move takes to make.
@@ -194,6 +195,9 @@ impl Search {
                 Err(score) => return score,
             };
             self.make(simd, context, ply, mv, candidate.gives_check);
+            if is_unforeseen && node.entry.is_none_or(|entry| entry.depth == 0) {
+                self.evaluate_early(simd, ply + 1);
+            }
             let task = Task { depth: depth + extension, alpha, ..node.task };
             let score = self.search_child::<N>(simd, context, task, number, reduction, best);
             self.unmake();
@@ -231,7 +235,7 @@ impl Search {
         let history = if is_capture {
             self.histories.capture(board, mv)
         } else {
-            self.histories.quiet_scorer(cues)(board.mover(mv), mv)
+            self.histories.quiet_scorer(self.position.side(), cues)(board.mover(mv), mv)
         };
         Candidate { mv, number, is_capture, gives_check: board.gives_check(mv), history }
     }
@@ -272,15 +276,16 @@ impl Search {
     }
 
     /// Rewards the best move and marks down the others, or rewards the move that left no good one.
+    #[inline(always)]
     fn learn_moves(&mut self, node: &Node, best_move: Option<Move>, blamed: &[Move]) {
         let (ply, board) = (node.task.ply, self.position.board());
-        let (cues, bonus) = (self.cues(ply), bonus(node.task.depth));
+        let (cues, bonus) = (self.frames.cues(ply), bonus(node.task.depth));
         let Some(best) = best_move else {
             let state = self.position.state();
             if let (Some(last), None, true) = (state.mv, state.captured, node.task.cut)
                 && let Some(piece) = board.piece_at(last.to())
             {
-                self.histories.reward_quiet(self.cues(ply - 1), piece, last, bonus / 2);
+                self.histories.reward_quiet(self.frames.cues(ply - 1), piece, last, bonus / 2);
             }
             return;
         };

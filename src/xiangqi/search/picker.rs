@@ -6,9 +6,8 @@ use super::history::{Cues, Histories};
 use super::tuning::{GOOD_CAPTURE_DIVISOR, VICTIM_WEIGHT};
 use crate::game::Move as _;
 use crate::simd::{Simd, kernel};
-use crate::xiangqi::bitboard::Bitboard;
+use crate::xiangqi::Move;
 use crate::xiangqi::position::{MOST_MOVES, Position};
-use crate::xiangqi::{Move, attacks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -62,6 +61,11 @@ impl Ranking {
     #[inline(always)]
     fn push(&mut self, ranked: Ranked) {
         self.words.push(ranked.0);
+    }
+
+    #[inline(always)]
+    fn retain(&mut self, keep: impl Fn(Move) -> bool) {
+        self.words.retain(|word| keep(Ranked(*word).mv()));
     }
 
     /// Fills the last group with zeros, and finds the best. Call it once all moves are in.
@@ -245,23 +249,18 @@ fn find_quiets(
 ) {
     kernel!(simd, {
         let (board, side) = (position.board(), position.side());
-        let score = histories.quiet_scorer(cues);
-        // A quiet answer to a check moves the king, or enters or leaves a point in line with both.
-        let king = board.king(side);
-        let mut zone = Bitboard::ALL;
-        if position.in_check() {
-            for checker in board.checkers_now(side) {
-                zone &= attacks::king_lines(king) & attacks::king_lines(checker);
-            }
-            zone |= Bitboard::of(king);
-        }
+        histories.prefetch_replies(side, cues);
+        let score = histories.quiet_scorer(side, cues);
         moves.clear();
         board.for_each_quiet(
             side,
-            zone,
             #[inline(always)]
             |piece, mv| moves.push(Ranked::new(mv, score(piece, mv) >> 1)),
         );
+        if position.in_check() {
+            let zone = board.check_zone(side);
+            moves.retain(|mv| zone.contains(mv.from()) || zone.contains(mv.to()));
+        }
         moves.close(simd);
     });
 }

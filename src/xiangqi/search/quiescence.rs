@@ -37,7 +37,7 @@ impl Search {
                 return entry.score;
             }
             let in_check = self.position.in_check();
-            let (eval, standing) = self.evaluations(simd, entry);
+            let (eval, standing) = self.evaluations(simd, ply, entry);
             let mut found = Entry {
                 mv: None,
                 score: if in_check {
@@ -58,7 +58,8 @@ impl Search {
             }
             alpha = alpha.max(found.score);
 
-            let mut picker = Picker::all(entry.and_then(|entry| entry.mv), None, self.cues(ply));
+            let mut picker =
+                Picker::all(entry.and_then(|entry| entry.mv), None, self.frames.cues(ply));
             if !in_check {
                 picker.keep_to_captures(QUIESCENCE_EXCHANGE);
             }
@@ -81,6 +82,9 @@ impl Search {
                     continue;
                 }
                 self.make(simd, context, ply, mv, gives_check);
+                if entry.is_none() {
+                    self.evaluate_early(simd, ply + 1);
+                }
                 let score = -self.quiesce::<N>(simd, context, ply + 1, -beta, -alpha);
                 self.unmake();
                 if context.stopped() {

@@ -88,6 +88,8 @@ impl Search {
         self.position.pass();
         context.table.prefetch(self.position.table_key());
         context.count_node();
+        self.frames[ply + 1].raw_eval = None;
+        self.evaluate_early(simd, ply + 1);
         let task = Task::null_window(ply + 1, depth - reduction / PLY, -alpha, false);
         let score = -self.search::<NonPv>(simd, context, task);
         self.position.unmake();
@@ -103,7 +105,7 @@ impl Search {
             return None;
         }
         let depth = depth - tuning::PROBCUT_REDUCTION;
-        let mut picker = Picker::all(node.hash_move(), None, self.cues(ply));
+        let mut picker = Picker::all(node.hash_move(), None, self.frames.cues(ply));
         picker.keep_to_captures(target - node.eval);
         while let Some(mv) = picker.next(simd, &self.position, &self.histories) {
             self.make(simd, context, ply, mv, self.position.board().gives_check(mv));

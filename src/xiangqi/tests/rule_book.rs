@@ -140,7 +140,7 @@ fn a_position_reached_by_moves_is_the_one_read_from_its_fen() {
 }
 
 #[test]
-fn the_squads_hold_the_pieces_that_are_on_the_board() {
+fn the_pairs_hold_the_pieces_that_are_on_the_board() {
     for_each_random_position(6, |game| {
         let mut position = game.position.clone();
         for mv in game.legal_moves() {
@@ -149,7 +149,9 @@ fn the_squads_hold_the_pieces_that_are_on_the_board() {
         }
         let (board, mut pieces) = (position.board(), Vec::new());
         for side in Side::BOTH {
-            board.for_each_piece(side, |kind, at| pieces.push((at, Piece::new(side, kind))));
+            board.for_each_piece(side, |kind, view| {
+                pieces.push((view.at().square, Piece::new(side, kind)));
+            });
             for kind in Kind::ALL {
                 assert_eq!(usize::from(board.count(side, kind)), board.pieces(side, kind).len());
             }
