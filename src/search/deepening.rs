@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::marker::PhantomData;
 
 use super::clock::Confidence;
-use super::{Analysis, Bound, Context, Limits, Line, MAX_DEPTH, Score, Searchable, Worker};
+use super::{Analysis, Bound, Context, Limits, Line, Score, Searchable, Worker};
 
 /// Shallower scores swing too much for a narrow window to pay.
 const FIRST_ASPIRATION_DEPTH: u32 = 4;
@@ -85,7 +85,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         self.analysis()
     }
 
-    /// Deepens until told to stop, filling the table for the leading thread.
+    /// Deepens until told to stop or at the last depth, filling the table for the leading thread.
     pub fn assist(mut self) -> Analysis<G::Move> {
         while !self.moves.is_empty() && self.iterate() {}
         self.analysis()
@@ -122,7 +122,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
     /// Searches one ply deeper, and says whether it got to the end.
     fn iterate(&mut self) -> bool {
         let depth = self.depth_done + 1;
-        if depth > self.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+        if depth > self.limits.last_depth() {
             return false;
         }
         self.context.root_depth = depth as i32;

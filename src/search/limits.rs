@@ -78,6 +78,11 @@ impl<M> Limits<M> {
         Self { lines: count.max(1), ..self }
     }
 
+    /// The depth of the last iteration that may be searched.
+    pub(super) fn last_depth(&self) -> u32 {
+        self.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH)
+    }
+
     /// Whether the search can be counted on to end without being told to.
     pub(crate) fn is_bounded(&self) -> bool {
         self.depth.is_some_and(|depth| depth < MAX_DEPTH)

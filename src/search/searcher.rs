@@ -176,6 +176,8 @@ impl<G: Searchable> Searcher<G> {
                     scope.spawn(move |_| {
                         let context = Context::new(table, control, variations);
                         *opinion = Some(Deepening::new(worker, context, game, limits).assist());
+                        // The first thread to reach the limit on depth has answered for all.
+                        control.finished.store(true, Relaxed);
                     });
                 }
                 lead()
@@ -185,7 +187,10 @@ impl<G: Searchable> Searcher<G> {
             nodes: control.nodes.load(Relaxed),
             elapsed: started.elapsed(),
             hash_per_mille: table.per_mille_full(),
-            ..opinions.into_iter().flatten().fold(analysis, better_informed)
+            ..opinions
+                .into_iter()
+                .flatten()
+                .fold(analysis, |held, other| better_informed(held, other, limits.last_depth()))
         }
     }
 }
@@ -195,9 +200,13 @@ fn allocate_table(megabytes: usize) -> Result<Arc<Table>, ResourceError> {
     bytes.and_then(Table::new).map(Arc::new).ok_or(ResourceError::Hash(megabytes))
 }
 
-/// Prefers an assistant's result only if it found a faster win, or more by looking deeper.
-fn better_informed<M: Copy>(held: Analysis<M>, other: Analysis<M>) -> Analysis<M> {
+/// Prefers an assistant's result only if it alone reached the last depth, or if it found a faster
+/// win, or more by looking deeper.
+fn better_informed<M: Copy>(held: Analysis<M>, other: Analysis<M>, last_depth: u32) -> Analysis<M> {
     match &other.lines[..] {
+        _ if other.depth != held.depth && other.depth.max(held.depth) == last_depth => {
+            if other.depth == last_depth { other } else { held }
+        }
         [line] if line.bound.is_lower() && Some(line.score) > held.score() => {
             if line.score.is_win() || other.depth > held.depth { other } else { held }
         }

@@ -2,10 +2,11 @@
 
 use super::{for_each_random_position, game, search};
 use crate::game::Game;
-use crate::search::{Limits, Score, Searcher};
+use crate::search::{Bound, Limits, Score, Searcher, Worker};
 use crate::simd::{InstructionSet, dispatch};
 use crate::xiangqi::evaluator::Evaluator;
 use crate::xiangqi::net::Net;
+use crate::xiangqi::search::Search;
 use crate::xiangqi::{Xiangqi, endings};
 
 fn best(text: &str, depth: u32) -> (String, Score) {
@@ -21,6 +22,17 @@ fn a_chariot_mates_a_bare_king_by_a_line_that_the_referee_accepts() {
     line.moves.iter().for_each(|&mv| game.play(mv).unwrap());
     assert_eq!(line.score.plies_to_end(), Some(line.moves.len() as u32));
     assert_eq!(game.outcome().unwrap().result(), "1-0");
+}
+
+#[test]
+fn several_threads_answer_at_the_depth_asked_for_with_every_line() {
+    let mut searcher = Searcher::new(1, 4).unwrap();
+    for depth in (1..=8).cycle().take(40) {
+        let analysis =
+            searcher.search(&Xiangqi::default(), &Limits::default().depth(depth).lines(2));
+        assert_eq!((analysis.depth, analysis.lines.len()), (depth, 2));
+        assert!(analysis.lines.iter().all(|line| line.bound == Bound::Exact));
+    }
 }
 
 #[test]
@@ -82,6 +94,17 @@ fn any_position_gets_a_legal_line_however_few_the_nodes() {
         assert_eq!(analysis.lines.is_empty(), game.legal_moves().is_empty());
         let mut game = game.clone();
         analysis.lines.iter().flat_map(|line| &line.moves).for_each(|&mv| game.play(mv).unwrap());
+    });
+}
+
+#[test]
+fn the_staged_moves_are_the_legal_ones_each_once() {
+    let mut search = Search::new(None);
+    for_each_random_position(20, |game| {
+        let (mut staged, mut legal) = (search.set_root(game, 1), game.legal_moves());
+        staged.sort_by_key(|mv| (mv.from(), mv.to()));
+        legal.sort_by_key(|mv| (mv.from(), mv.to()));
+        assert_eq!(staged, legal, "{}", game.setup_text());
     });
 }
 
