@@ -92,7 +92,7 @@ fn threatened(board: &Board, side: Side, candidates: Bitboard) -> Bitboard {
 fn is_threat(board: &Board, attacker: Piece, from: Square, to: Square) -> bool {
     let Some(victim) = board.piece_at(to) else { return false };
     let (capture, counter) = (Move::new(from, to), Move::new(to, from));
-    if board.checkers_after(attacker.side(), capture).any() {
+    if exposes_king(board, capture, board) {
         return false;
     }
     let outranked = match attacker.kind() {
@@ -105,12 +105,24 @@ fn is_threat(board: &Board, attacker: Piece, from: Square, to: Square) -> bool {
     }
     let offers_exchange = victim.kind() == attacker.kind()
         && board.is_pseudo_legal(victim.side(), counter)
-        && board.checkers_after(victim.side(), counter).is_empty();
+        && !exposes_king(board, counter, board);
     if offers_exchange {
         return false;
     }
     let mut after = board.clone();
     after.apply(capture);
     let defenders = after.attackers(victim.side(), after.view(to));
-    defenders.into_iter().all(|from| after.checkers_after(victim.side(), Move::new(from, to)).any())
+    defenders.into_iter().all(|from| exposes_king(&after, Move::new(from, to), board))
+}
+
+/// Whether `mv` on `board` is illegal, leaving aside any check that already stood on `judged`.
+///
+/// A check is answered before any threat is carried out, so it neither makes nor lifts one.
+fn exposes_king(board: &Board, mv: Move, judged: &Board) -> bool {
+    let mover = board.mover(mv);
+    let checkers = board.checkers_after(mover.side(), mv);
+    match mover.kind() {
+        Kind::King => checkers.any(),
+        _ => (checkers & !judged.checkers_now(mover.side())).any(),
+    }
 }

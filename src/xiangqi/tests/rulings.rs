@@ -71,6 +71,23 @@ fn only_legal_captures_threaten_and_only_legal_recaptures_protect() {
 }
 
 #[test]
+fn a_check_does_not_strip_other_pieces_of_their_protection() {
+    let fen = "3a1kb2/4ar3/b7n/pRn1p3p/2p3P2/4c4/P1PN2R1P/N3C4/4A4/2BK1ABr1 b";
+    assert_eq!(chased(fen, "e4d4"), [""; 0]);
+    assert_eq!(verdict_on_cycle(fen, "e4d4 d0e0 d4e4 e0d0"), "1/2-1/2 repetition");
+}
+
+#[test]
+fn leaving_a_check_does_not_make_an_old_threat_new() {
+    assert_eq!(chased("3k5/9/9/n8/4r4/9/9/9/9/R3K4 w", "e0f0"), [""; 0]);
+}
+
+#[test]
+fn a_checking_move_can_still_chase() {
+    assert_eq!(chased("4k4/9/9/9/9/9/9/R8/4n4/3K5 w", "a2e2"), ["e1"]);
+}
+
+#[test]
 fn a_sides_eleventh_check_and_the_reply_do_not_advance_the_clock() {
     let text = "4k4/9/9/9/9/9/9/9/9/R2K5 w - - 99 1 moves a0a9 e9e8 a9a8 e8e7 a8a7 e7e8 a7e7 e8f8 \
         e7e8 f8f7 e8f8 f7e7 f8f7 e7e8 f7f8 e8e9 f8e8 e9f9 e8e9 f9f8 e9f9 f8e8";
