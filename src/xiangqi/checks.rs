@@ -25,11 +25,15 @@ impl Board {
     }
 
     /// The points that a quiet answer to a check must leave or enter: the king's, and those in
-    /// line with both it and every checker.
+    /// line with both it and a checker.
+    ///
+    /// Any checker will do, because one move can answer two from different points: a cannon's
+    /// screen may step away to block the other check.
     #[inline(always)]
     pub fn check_zone(&self, side: Side) -> Bitboard {
         let (king, checkers) = (self.king(side), self.checkers_now(side).into_iter());
-        checkers.fold(king.king_lines, |zone, at| zone & Point::of(at).king_lines) | king.alone
+        let lines = checkers.fold(Bitboard::EMPTY, |lines, at| lines | Point::of(at).king_lines);
+        king.king_lines & lines | king.alone
     }
 
     /// The pieces that would check or face `side`'s king after its pseudo-legal move.

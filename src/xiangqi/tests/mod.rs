@@ -5,8 +5,8 @@ mod rule_book;
 mod rulings;
 mod searching;
 
-use super::{Move, Xiangqi};
-use crate::game::Game;
+use super::{Kind, Move, Piece, Square, Xiangqi};
+use crate::game::{Game, Side};
 use crate::search::{Analysis, Limits, Searcher};
 
 fn game(text: &str) -> Xiangqi {
@@ -26,4 +26,27 @@ fn for_each_random_position(games: u64, mut visit: impl FnMut(&Xiangqi)) {
             visit(&game);
         }
     }
+}
+
+/// Shows `visit` seeded positions in which several pieces check the mover's crowded king. Random
+/// games hardly ever reach one.
+fn for_each_double_check(count: usize, visit: impl FnMut(&Xiangqi)) {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let crowd = || {
+        let (mut placement, side) = ([None; Square::COUNT], rng.choice(Side::BOTH)?);
+        placement[Square::new(4, 9)?.seen_by(side).index()] = Some(Piece::new(!side, Kind::King));
+        for letter in "KAABRNNCCrrnnccpp".chars() {
+            let as_red = Piece::from_letter(letter)?;
+            let owner = if as_red.side() == Side::First { side } else { !side };
+            let piece = Piece::new(owner, as_red.kind());
+            let square = Square::new(rng.u8(1..8), rng.u8(..5))?.seen_by(side);
+            if piece.can_stand_on(square) {
+                placement[square.index()].get_or_insert(piece);
+            }
+        }
+        let game = Xiangqi::from_pieces(&placement, side).ok()?;
+        (game.position.board().checkers_now(side).len() > 1).then_some(game)
+    };
+    let games: Vec<_> = std::iter::repeat_with(crowd).flatten().take(count).collect();
+    games.iter().for_each(visit);
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{for_each_random_position, game};
+use super::{for_each_double_check, for_each_random_position, game};
 use crate::game::{Game, Side};
 use crate::simd::Scalar;
 use crate::xiangqi::activity::{self, MOST_READINGS, READINGS};
@@ -89,7 +89,7 @@ fn the_start_position_has_the_known_numbers_of_move_sequences() {
 
 #[test]
 fn moves_and_checks_are_those_of_the_rule_book() {
-    for_each_random_position(12, |game| {
+    let check = |game: &Xiangqi| {
         let (position, text) = (&game.position, game.setup_text());
         let (points, side) = (placement(position.board()), position.side());
         let mut moves = game.legal_moves();
@@ -103,7 +103,9 @@ fn moves_and_checks_are_those_of_the_rule_book() {
             let checks = is_in_check(&after(&points, mv.from(), mv.to()), !side);
             assert_eq!(position.board().gives_check(mv), checks, "{mv} in {text}");
         }
-    });
+    };
+    for_each_random_position(12, check);
+    for_each_double_check(500, check);
 }
 
 #[test]

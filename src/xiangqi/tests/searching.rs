@@ -1,6 +1,6 @@
 //! What the search finds, and the evaluation that it rests on.
 
-use super::{for_each_random_position, game, search};
+use super::{for_each_double_check, for_each_random_position, game, search};
 use crate::game::Game;
 use crate::search::{Bound, Limits, Score, Searcher, Worker};
 use crate::simd::{InstructionSet, dispatch};
@@ -100,12 +100,19 @@ fn any_position_gets_a_legal_line_however_few_the_nodes() {
 #[test]
 fn the_staged_moves_are_the_legal_ones_each_once() {
     let mut search = Search::new(None);
-    for_each_random_position(20, |game| {
+    let mut check = |game: &Xiangqi| {
         let (mut staged, mut legal) = (search.set_root(game, 1), game.legal_moves());
         staged.sort_by_key(|mv| (mv.from(), mv.to()));
         legal.sort_by_key(|mv| (mv.from(), mv.to()));
         assert_eq!(staged, legal, "{}", game.setup_text());
-    });
+    };
+    for_each_random_position(20, &mut check);
+    for_each_double_check(2_000, &mut check);
+}
+
+#[test]
+fn a_double_check_is_answered_by_the_screen_that_blocks_the_horse() {
+    assert_eq!(best("3k5/9/9/9/5c3/5N3/9/3n5/4AK3/9 w", 4).0, "f4e2");
 }
 
 #[test]
