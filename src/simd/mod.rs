@@ -81,7 +81,7 @@ pub enum InstructionSet {
 }
 
 impl InstructionSet {
-    /// The sets that this processor has, slowest first.
+    /// The sets that this processor has, narrowest first.
     pub fn available() -> Vec<Self> {
         let sets = [
             Some(Self::Scalar(Scalar)),
@@ -93,15 +93,30 @@ impl InstructionSet {
         sets.into_iter().flatten().collect()
     }
 
-    /// The fastest set, unless the environment variable `SANQI_SIMD` names a slower one.
+    /// The fastest set, unless the environment variable `SANQI_SIMD` names another.
     pub fn best() -> Self {
         static BEST: Lazy<InstructionSet> = Lazy::new(|| {
-            let sets = InstructionSet::available();
             let wanted = std::env::var("SANQI_SIMD").unwrap_or_default();
-            let named = sets.iter().find(|set| set.name().eq_ignore_ascii_case(&wanted));
-            *named.unwrap_or(&sets[sets.len() - 1])
+            InstructionSet::choose(&wanted, InstructionSet::slows_the_clock)
         });
         *BEST
+    }
+
+    /// The available set with this name, or else the widest that is not `unwanted`.
+    fn choose(name: &str, unwanted: impl Fn(Self) -> bool) -> Self {
+        let sets = Self::available();
+        let named = sets.iter().find(|set| set.name().eq_ignore_ascii_case(name));
+        *named.or_else(|| sets.iter().rfind(|&&set| !unwanted(set))).unwrap_or(&sets[0])
+    }
+
+    /// Whether the core slows down for this set by more than the wider vectors gain.
+    fn slows_the_clock(self) -> bool {
+        match self {
+            // Skylake and Cascade Lake servers do, and only the later AVX-512 cores have VBMI2.
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => !is_x86_feature_detected!("avx512vbmi2"),
+            _ => false,
+        }
     }
 
     pub const fn name(self) -> &'static str {
@@ -182,6 +197,16 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn an_unwanted_set_is_chosen_only_by_name() {
+        let names: Vec<_> = InstructionSet::available().iter().map(|set| set.name()).collect();
+        let (widest, runner_up) = (names[names.len() - 1], names[names.len().saturating_sub(2)]);
+        let is_widest = |set: InstructionSet| set.name() == widest;
+        assert_eq!(InstructionSet::choose("", |_| false).name(), widest);
+        assert_eq!(InstructionSet::choose("no such set", is_widest).name(), runner_up);
+        assert_eq!(InstructionSet::choose(&widest.to_uppercase(), is_widest).name(), widest);
     }
 
     #[test]
