@@ -3,6 +3,7 @@
 //! A slot is two words: the entry, and the position's whole key exclusive-ored with it. A slot
 //! torn by two writers therefore matches no key, and no proof rests on a shortened one.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::Score;
@@ -169,11 +170,12 @@ impl Table {
     /// What is known about the position with this key, met `ply` plies from the root.
     #[inline(always)]
     pub fn probe<M: Move>(&self, key: u64, ply: usize) -> Option<Entry<M>> {
-        let found = self.bucket(key).iter().find_map(|[check, data]| {
+        // Comparing every slot is quicker than guessing which one matches.
+        let found = self.bucket(key).iter().rfold(0, |found, [check, data]| {
             let data = data.load(Relaxed);
-            (check.load(Relaxed) ^ data == key).then_some(data)
+            select_unpredictable(check.load(Relaxed) ^ data == key, data, found)
         });
-        found.filter(|&data| data != 0).map(|data| Packed(data).unpack(ply))
+        if found == 0 { None } else { Some(Packed(found).unpack(ply)) }
     }
 
     #[inline(always)]

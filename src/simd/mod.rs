@@ -55,7 +55,8 @@ pub trait Simd: Copy {
     fn dot(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums;
     fn total(self, sums: Self::Sums) -> i32;
 
-    /// The greatest number below `ceiling`. It is 0 if there is none. `ceiling` must be above 0.
+    /// The greatest number below `ceiling`. It is 0 if there is none. `ceiling` must be above 0,
+    /// and only the last group may end in a zero.
     fn greatest_below(self, numbers: &[[u32; 8]], ceiling: u32) -> u32;
 
     #[inline(always)]
@@ -184,8 +185,11 @@ mod tests {
     fn the_greatest_below_the_last_runs_through_any_numbers_in_order() {
         let mut rng = fastrand::Rng::with_seed(2);
         for groups in 0..20 {
-            let numbers: Vec<[u32; 8]> =
-                (0..groups).map(|_| [0; 8].map(|_| rng.u32(..u32::MAX) >> rng.u32(..32))).collect();
+            let mut number = |_| (rng.u32(..u32::MAX) >> rng.u32(..32)).max(1);
+            let mut numbers: Vec<[u32; 8]> = (0..groups).map(|_| [0; 8].map(&mut number)).collect();
+            if let Some(last) = numbers.last_mut() {
+                last[groups % 9..].fill(0);
+            }
             let mut sorted = [numbers.as_flattened(), &[0]].concat();
             sorted.sort_unstable();
             sorted.dedup();

@@ -84,6 +84,10 @@ macro_rules! common_methods {
                 let mut most = shift;
                 for &group in numbers {
                     most = _mm256_max_epu32(most, _mm256_add_epi32(cast(group), shift));
+                    // A loop that only counts would be unrolled, which so few groups never repay.
+                    if group[7] == 0 {
+                        break;
+                    }
                 }
                 let upper = _mm256_extracti128_si256::<1>(most);
                 let four = _mm_max_epu32(_mm256_castsi256_si128(most), upper);

@@ -14,7 +14,7 @@ use super::played::Label;
 use super::tensor::{Gradient, Matrix, Tensor, dequantise, quantise};
 use crate::game::{Game, Side};
 use crate::search::{NetError, Score};
-use crate::xiangqi::activity::{self, Gauge};
+use crate::xiangqi::activity::{self, Gauge, Reading};
 use crate::xiangqi::net::{
     self, BUCKETS, FORMAT, INPUTS, MOST_INPUTS, Net, OUTPUT_SCALE, ROW_SCALE, SIDE_INPUTS, WIDTHS,
 };
@@ -111,10 +111,8 @@ impl XiangqiModel {
         activity::for_each_reading(
             &board,
             #[inline(always)]
-            |side, reading| {
-                inputs.push(
-                    Side::BOTH.map(|viewer| net::reading_input(viewer, side, reading) as u16),
-                );
+            |reading| {
+                inputs.push(Side::BOTH.map(|viewer| net::reading_input(viewer, reading) as u16));
             },
         );
         scratch.bucket = net::bucket(board.majors(Side::First), board.majors(Side::Second));
@@ -303,10 +301,10 @@ fn kinships(count: usize) -> Vec<Vec<usize>> {
         let scales = Gauge::RANGES.into_iter().enumerate();
         let readings =
             scales.flat_map(|(gauge, range)| (0..range).map(move |value| (gauge, value)));
-        for (reading, (gauge, value)) in readings.enumerate() {
+        for (number, (gauge, value)) in readings.enumerate() {
             let family = Piece::COUNT + 2 * gauge + side.index();
             let groups = [0, value / 4, (value + 2) / 4, value / 2, value.div_ceil(2)];
-            keys[net::reading_input(Side::First, side, reading)] =
+            keys[net::reading_input(Side::First, Reading::new(side, number))] =
                 groups.map(|group| (family, group));
         }
     }

@@ -7,7 +7,7 @@ use super::attacks;
 use super::bitboard::Bitboard;
 use super::board::Board;
 use super::point::Point;
-use super::{Kind, Square};
+use super::{Kind, Piece, Square};
 use crate::game::Side;
 
 /// Something measured about one side or one of its pieces. Each reading is an input.
@@ -43,12 +43,50 @@ impl Gauge {
 /// The number of different readings of all gauges.
 pub const READINGS: usize = Gauge::start(Gauge::RANGES.len());
 
+/// A reading of one side's gauge, numbered so that Black's follow Red's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reading(u8);
+
+// A byte holds exactly this many, so a table of them needs no bounds check.
+const _: () = assert!(Reading::COUNT == 256);
+
+impl Reading {
+    pub const COUNT: usize = 2 * READINGS;
+
+    #[inline(always)]
+    pub const fn new(about: Side, number: usize) -> Self {
+        debug_assert!(number < READINGS);
+        Self((about.index() * READINGS + number) as u8)
+    }
+
+    /// Every reading, by index.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).map(|index| Self(index as u8))
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    pub fn about(self) -> Side {
+        Side::BOTH[self.index() / READINGS]
+    }
+
+    /// Its place among the readings of its side.
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        self.index() % READINGS
+    }
+}
+
 /// A side has a reading for the moves of 7 pieces, the danger to 15, the aim of 4, and 3 more.
 pub const MOST_READINGS: usize = 2 * 29;
 
 macro_rules! reading {
-    ($gauge:ident, $value:expr) => {
-        const { Gauge::start(Gauge::$gauge as usize) } + $value
+    ($side:expr, $gauge:ident, $value:expr) => {
+        Reading::new($side, const { Gauge::start(Gauge::$gauge as usize) } + $value)
     };
 }
 
@@ -95,9 +133,9 @@ impl Control {
     }
 }
 
-/// Calls `visit` with the number of each reading and the side that it is about.
+/// Calls `visit` with each reading of the board.
 #[inline(always)]
-pub fn for_each_reading(board: &Board, mut visit: impl FnMut(Side, usize)) {
+pub fn for_each_reading(board: &Board, mut visit: impl FnMut(Reading)) {
     let (red, black) = (Control::new(board, Side::First), Control::new(board, Side::Second));
     freedom(board, Side::First, &red, &black, &mut visit);
     freedom(board, Side::Second, &black, &red, &mut visit);
@@ -112,7 +150,7 @@ fn freedom(
     side: Side,
     own: &Control,
     other: &Control,
-    visit: &mut impl FnMut(Side, usize),
+    visit: &mut impl FnMut(Reading),
 ) {
     let free = !(board.side(side) | other.all);
     let backed = |others: Bitboard| free | (own.minor | others) & !(board.side(side) | other.minor);
@@ -122,7 +160,7 @@ fn freedom(
         ($index:literal, $kind:ident, $gauge:ident, $safe:expr, $checking:expr) => {
             let (reach, safe) = (own.reach[$index], $safe);
             for_pair!(board, side, Kind::$kind, |n, _| {
-                visit(side, reading!($gauge, (reach[n] & safe).len()));
+                visit(reading!(side, $gauge, (reach[n] & safe).len()));
             });
             checks |= usize::from(((reach[0] | reach[1]) & safe & $checking).any()) << $index;
         };
@@ -131,15 +169,26 @@ fn freedom(
     moves!(1, Chariot, ChariotMoves, free, target.direct());
     let safe_for_cannons = backed(own.chariots | own.horses) & !board.occupied();
     moves!(2, Cannon, CannonMoves, safe_for_cannons, target.screened());
-    visit(side, reading!(Checks, checks));
-    visit(side, reading!(KingMoves, (board.king(side).king_steps & free).len()));
-    visit(side, reading!(Space, (own.all & Bitboard::half(!side)).len() / 3));
-    visit(side, reading!(Siege, (own.all & Bitboard::palace(!side)).len()));
+    visit(reading!(side, Checks, checks));
+    visit(reading!(side, KingMoves, (board.king(side).king_steps & free).len()));
+    visit(reading!(side, Space, (own.all & Bitboard::half(!side)).len() / 3));
+    visit(reading!(side, Siege, (own.all & Bitboard::palace(!side)).len()));
 }
+
+/// Each piece's lowest reading of danger.
+static UNGUARDED: [Reading; Piece::COUNT] = {
+    let (mut table, mut index) = ([Reading(0); Piece::COUNT], 0);
+    while index < Piece::COUNT {
+        let piece = Piece::ALL[index];
+        table[index] = reading!(piece.side(), Danger, 4 * piece.kind().index());
+        index += 1;
+    }
+    table
+};
 
 /// The grades are: unguarded, attacked but guarded, attacked and unguarded, attacked by a lesser.
 #[inline(always)]
-fn dangers(board: &Board, red: &Control, black: &Control, visit: &mut impl FnMut(Side, usize)) {
+fn dangers(board: &Board, red: &Control, black: &Control, visit: &mut impl FnMut(Reading)) {
     let (reds, blacks) = (board.side(Side::First), board.side(Side::Second));
     let attacked = reds & black.all | blacks & red.all;
     let guarded = reds & red.all | blacks & black.all;
@@ -151,7 +200,7 @@ fn dangers(board: &Board, red: &Control, black: &Control, visit: &mut impl FnMut
         #[inline(always)]
         |square, grade| {
             if let Some(piece) = board.piece_at(square) {
-                visit(piece.side(), reading!(Danger, 4 * piece.kind().index() + grade));
+                visit(Reading(UNGUARDED[piece.index()].0 + grade as u8));
             }
         },
     );
@@ -166,13 +215,13 @@ fn outranked(board: &Board, side: Side, other: &Control) -> Bitboard {
 }
 
 #[inline(always)]
-fn aims(board: &Board, side: Side, visit: &mut impl FnMut(Side, usize)) {
+fn aims(board: &Board, side: Side, visit: &mut impl FnMut(Reading)) {
     let (king, cannons) = (board.king(!side), board.pieces(side, Kind::Cannon));
     for square in (board.pieces(side, Kind::Chariot) | cannons) & king.cross {
         let screens = (king.between(Point::of(square)) & board.occupied()).len().min(3);
         let on_file =
             usize::from(square.index().abs_diff(king.square.index()) >= Square::FILES.into());
         let is_cannon = usize::from(cannons.contains(square));
-        visit(side, reading!(Aim, 8 * is_cannon + 4 * on_file + screens));
+        visit(reading!(side, Aim, 8 * is_cannon + 4 * on_file + screens));
     }
 }

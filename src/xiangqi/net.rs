@@ -11,7 +11,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use once_cell::sync::Lazy;
 
-use super::activity::{self, MOST_READINGS, READINGS};
+use super::activity::{self, MOST_READINGS, READINGS, Reading};
 use super::board::Board;
 use super::evaluator::Evaluator;
 use super::{Kind, Move, Piece, Square, Xiangqi};
@@ -65,10 +65,10 @@ pub fn input(viewer: Side, piece: Piece, square: Square) -> usize {
     usize::from(piece.side() != viewer) * SIDE_INPUTS + place(piece, square)
 }
 
-/// The input that a reading about `side` is to `viewer`.
+/// The input that a reading is to `viewer`.
 #[inline(always)]
-pub fn reading_input(viewer: Side, side: Side, reading: usize) -> usize {
-    usize::from(side != viewer) * SIDE_INPUTS + PLACES + reading
+pub fn reading_input(viewer: Side, reading: Reading) -> usize {
+    usize::from(reading.about() != viewer) * SIDE_INPUTS + PLACES + reading.number()
 }
 
 /// The output layer for these numbers of horses, chariots and cannons.
@@ -86,15 +86,11 @@ pub fn width(weight_count: usize) -> Option<usize> {
 /// 32 lanes of Red's view, and the same lanes of Black's.
 pub type Views = [Row; 2];
 
-/// Room for any reading that a count of squares could make, which spares the bounds checks.
-const READING_SLOTS: usize = 256;
-
 /// The weights of 32 lanes. A wider net is several of these side by side.
 #[derive(Zeroable)]
 pub struct Block {
     pieces: [[Views; Square::SLOTS]; Piece::COUNT],
-    /// By the side that a reading is about.
-    readings: [[Views; READING_SLOTS]; 2],
+    readings: [Views; Reading::COUNT],
     biases: Row,
     /// For the mover's view and for the other's.
     output: [[Row; 2]; BUCKETS],
@@ -134,7 +130,7 @@ impl Block {
 #[derive(Zeroable)]
 struct Linear {
     pieces: [[i32; Square::SLOTS]; Piece::COUNT],
-    readings: [[i32; READING_SLOTS]; 2],
+    readings: [i32; Reading::COUNT],
     offsets: [i16; BUCKETS],
 }
 
@@ -190,7 +186,6 @@ impl Net {
 
     /// Puts the weights where a piece or a reading finds both its views with one look.
     fn arrange(&mut self, rows: &[i16], biases: &[i16], values: &[i16], output: &[i16]) {
-        let readings = || Side::BOTH.into_iter().flat_map(|s| (0..READINGS).map(move |r| (s, r)));
         let span = self.blocks.len();
         for (number, block) in self.blocks.iter_mut().enumerate() {
             let row = |weights: &[i16], row: usize| Row(weights.as_chunks().0[row * span + number]);
@@ -198,9 +193,9 @@ impl Net {
                 block.pieces[piece.index()][square.index()] =
                     Side::BOTH.map(|viewer| row(rows, input(viewer, piece, square)));
             }
-            for (side, reading) in readings() {
-                block.readings[side.index()][reading] =
-                    Side::BOTH.map(|viewer| row(rows, reading_input(viewer, side, reading)));
+            for reading in Reading::all() {
+                block.readings[reading.index()] =
+                    Side::BOTH.map(|viewer| row(rows, reading_input(viewer, reading)));
             }
             block.biases = row(biases, 0);
             block.output = from_fn(|bucket| [0, 1].map(|view| row(output, 2 * bucket + view)));
@@ -210,8 +205,9 @@ impl Net {
             self.linear.pieces[piece.index()][square.index()] =
                 value(piece.side(), place(piece, square));
         }
-        for (side, reading) in readings() {
-            self.linear.readings[side.index()][reading] = value(side, PLACES + reading);
+        for reading in Reading::all() {
+            self.linear.readings[reading.index()] =
+                value(reading.about(), PLACES + reading.number());
         }
     }
 
@@ -262,11 +258,11 @@ impl Net {
         activity::for_each_reading(
             board,
             #[inline(always)]
-            |about, reading| {
+            |reading| {
                 for block in 0..BLOCKS {
-                    add(simd, &mut views[block], &blocks[block].readings[about.index()][reading]);
+                    add(simd, &mut views[block], &blocks[block].readings[reading.index()]);
                 }
-                linear += self.linear.readings[about.index()][reading];
+                linear += self.linear.readings[reading.index()];
             },
         );
         let bucket = bucket(board.majors(side), board.majors(!side));

@@ -19,9 +19,8 @@ impl Position {
     #[inline(always)]
     pub fn occurrences(&self) -> impl Iterator<Item = usize> {
         let (past, key) = (self.past(), self.state().key);
-        (2..=usize::from(self.state().reversible) / 2)
-            .map(|moves| 2 * moves)
-            .filter(move |plies| past[past.len() - plies].key == key)
+        let end = usize::from(self.state().reversible) / 2 + 1;
+        (2..end).map(|moves| 2 * moves).filter(move |plies| past[past.len() - plies].key == key)
     }
 
     /// The ruling on the last `plies` plies, which must have begun from this same position.

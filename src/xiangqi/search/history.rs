@@ -70,8 +70,9 @@ impl Histories {
     #[inline(always)]
     pub fn prefetch_replies(&self, side: Side, cues: Cues) {
         for cue in cues {
-            for tally in self.replies(side, cue).iter().step_by(CACHE_LINE / size_of::<History>()) {
-                prefetch(tally);
+            let first = self.replies(side, cue).as_ptr();
+            for line in 0..size_of::<Replies>() / CACHE_LINE {
+                prefetch(first.wrapping_byte_add(line * CACHE_LINE));
             }
         }
     }

@@ -57,8 +57,11 @@ impl Search {
 
     #[inline(always)]
     fn raw_eval(&mut self, simd: impl Simd, ply: usize) -> Score {
-        let known = &mut self.frames[ply].raw_eval;
-        *known.get_or_insert_with(|| self.evaluator.evaluate(simd, &self.position))
+        // A closure here would be compiled apart, without the newer instructions.
+        if let Some(known) = self.frames[ply].raw_eval {
+            return known;
+        }
+        *self.frames[ply].raw_eval.insert(self.evaluator.evaluate(simd, &self.position))
     }
 
     /// Evaluates a position that is unlikely to be in the table, while memory fetches its slot.

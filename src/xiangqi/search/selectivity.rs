@@ -22,8 +22,10 @@ static LOGARITHMS: [u16; MOST_MOVES] = {
 /// The reduction that a move's lateness earns, before anything else is known about it.
 #[inline(always)]
 pub fn late_move_reduction(depth: i32, candidate: &Candidate) -> i32 {
-    let ln = |n: i32| i32::from(LOGARITHMS[(n as usize).min(MOST_MOVES - 1)]);
-    tuning::REDUCTION_BASE + ln(depth) * ln(candidate.number) / PLY * tuning::REDUCTION_SLOPE / PLY
+    let ln = |n: i32| u32::from(LOGARITHMS[(n as usize).min(MOST_MOVES - 1)]);
+    // Unsigned, so that the divisions are shifts.
+    let lateness = (ln(depth) * ln(candidate.number) / PLY as u32) as i32;
+    tuning::REDUCTION_BASE + lateness * tuning::REDUCTION_SLOPE / PLY
         - candidate.history * PLY / tuning::HISTORY_PER_PLY
         + i32::from(candidate.gives_check) * tuning::REDUCTION_CHECK
         + i32::from(candidate.is_capture) * tuning::REDUCTION_CAPTURE

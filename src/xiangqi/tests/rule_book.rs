@@ -5,7 +5,7 @@ use std::array::from_fn;
 use super::{for_each_double_check, for_each_random_position, game};
 use crate::game::{Game, Side};
 use crate::simd::Scalar;
-use crate::xiangqi::activity::{self, MOST_READINGS, READINGS};
+use crate::xiangqi::activity::{self, MOST_READINGS};
 use crate::xiangqi::board::Placement;
 use crate::xiangqi::exchange::worth;
 use crate::xiangqi::position::Position;
@@ -167,7 +167,9 @@ fn the_pairs_hold_the_pieces_that_are_on_the_board() {
 fn readings_do_not_depend_on_wing_or_colour() {
     let readings = |board: &Board, side: Side| {
         let mut found = Vec::new();
-        activity::for_each_reading(board, |about, reading| found.push((about == side, reading)));
+        activity::for_each_reading(board, |reading| {
+            found.push((reading.about() == side, reading.number()));
+        });
         found.sort_unstable();
         found
     };
@@ -177,7 +179,7 @@ fn readings_do_not_depend_on_wing_or_colour() {
         });
         let found = readings(game.position.board(), Side::First);
         assert_eq!(found, readings(&Board::with_pieces(turned), Side::Second));
-        assert!(found.len() <= MOST_READINGS && found.iter().all(|found| found.1 < READINGS));
+        assert!(found.len() <= MOST_READINGS);
     });
 }
 
