@@ -23,7 +23,7 @@ static LOGARITHMS: [u16; MOST_MOVES] = {
 #[inline(always)]
 pub fn late_move_reduction(depth: i32, candidate: &Candidate) -> i32 {
     let ln = |n: i32| u32::from(LOGARITHMS[(n as usize).min(MOST_MOVES - 1)]);
-    // Unsigned, so that the divisions are shifts.
+    // Unsigned, so that this division is a shift.
     let lateness = (ln(depth) * ln(candidate.number) / PLY as u32) as i32;
     tuning::REDUCTION_BASE + lateness * tuning::REDUCTION_SLOPE / PLY
         - candidate.history * PLY / tuning::HISTORY_PER_PLY
