@@ -84,8 +84,8 @@ pub trait Worker<G: Game>: Send + Sized {
     /// The file of the net that is built in.
     const BUILT_IN_NET: &'static [u8];
 
-    /// Whether the net predicts moves as well as results.
-    const HAS_POLICY: bool = false;
+    /// Whether the net's policy learns from the moves that were nearly best, as well as the best.
+    const LEARNS_FROM_RUNNERS_UP: bool = false;
 
     /// Half the width of the first aspiration window.
     fn aspiration_window() -> i32;

@@ -176,7 +176,7 @@ fn rounded(score: Score) -> Score {
 
 /// The moves that were hardest to refute, for a game whose net can learn from them.
 fn runners_up<G: Searchable>(analysis: &Analysis<G::Move>) -> ArrayVec<RunnerUp, MOST_RUNNERS_UP> {
-    if !G::Worker::HAS_POLICY || analysis.score().is_some_and(Score::is_mate) {
+    if !G::Worker::LEARNS_FROM_RUNNERS_UP || analysis.score().is_some_and(Score::is_mate) {
         return ArrayVec::new();
     }
     let mut moves = analysis.root_nodes.clone();

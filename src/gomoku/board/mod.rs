@@ -22,6 +22,12 @@ const MAX_REACH: i8 = 5;
 pub const MAX_NEIGHBOURS: usize = 8 * MAX_REACH as usize;
 /// The bits that each direction has in a set of neighbours.
 const SLOTS_PER_LINE: usize = 16;
+/// The slots that a shape reaches.
+const SHAPE_SLOTS: u64 = {
+    let line =
+        ((2_u16 << (2 * window::SHAPE_REACH)) - 1) << (MAX_REACH as usize - window::SHAPE_REACH);
+    line as u64 * 0x0001_0001_0001_0001
+};
 
 const TURN_KEY: u64 = zobrist(2 * CELLS as u64);
 static STONE_KEYS: [[u64; 2]; CELLS] = {
@@ -70,8 +76,9 @@ struct Placement {
     point: Point,
     ring_key: u16,
     threat_counts: BySide<ThreatCounts>,
-    /// How many of the cells and changes are in use.
+    /// How many of the cells are in use, and how many of those are near enough to have a new shape.
     count: usize,
+    shape_count: usize,
     cells_before: [Cell; MAX_NEIGHBOURS],
     changes: [Change; MAX_NEIGHBOURS],
     ring_count: usize,
@@ -212,11 +219,11 @@ impl Board {
         self.placements[number].point
     }
 
-    /// The empty points in line with the stone of this number, as it found and changed them.
+    /// The empty points whose shapes the stone of this number changed, as it found and left them.
     #[inline(always)]
     pub fn changes_by(&self, number: usize) -> impl Iterator<Item = (&Cell, &Change)> {
         let placement = &self.placements[number];
-        placement.cells_before[..placement.count].iter().zip(&placement.changes)
+        placement.cells_before[..placement.shape_count].iter().zip(&placement.changes)
     }
 
     /// A point's shapes as Black sees them. An occupied point has those that it last had.
@@ -332,7 +339,8 @@ impl Board {
         side: Side,
         least: Threat,
     ) -> impl Iterator<Item = Point> {
-        let points = self.changes_by(number).map(|(cell, _)| Point::at(cell.index.into()));
+        let Placement { cells_before, count, .. } = &self.placements[number];
+        let points = cells_before[..*count].iter().map(|cell| Point::at(cell.index.into()));
         points.filter(move |&point| self.threat(point, side) >= least)
     }
 
@@ -356,7 +364,7 @@ impl Board {
         self.key ^= stone_key(point, side);
         self.pass();
 
-        let mut slots = bits(self.vacant_slots(point));
+        let slots = self.vacant_slots(point);
         let Self { tables, threat_tables, cells, threats, ring_keys, .. } = self;
         let (placement, mut threat_counts) = (&mut self.placements[number], self.threat_counts);
         (placement.point, placement.threat_counts) = (point, threat_counts);
@@ -367,26 +375,31 @@ impl Board {
         let (windows, digit, mut count) = (&*tables.windows, window::digit(side), 0);
         // Few of the points can have a new threat. A second pass over those spares many look-ups.
         let (mut stirred, mut stirred_count) = ([0_u16; MAX_NEIGHBOURS.next_power_of_two()], 0);
-        while count < MAX_NEIGHBOURS
-            && let Some(number) = slots.next()
-        {
-            let (slot, direction) = (self.slots[number], number / SLOTS_PER_LINE);
-            let index = slot.from(point).index();
-            let cell = &mut cells[index];
-            placement.cells_before[count] = *cell;
-            cell.keys[direction] += slot.weight * digit;
-            let window = windows[cell.keys[direction] as usize];
-            placement.changes[count] = Change {
-                shape: window.shape,
-                direction: direction as u16,
-                ring_key: ring_keys.at(index),
-            };
-            cell.shapes[direction] = window.shape;
-            let before = cell.patterns;
-            cell.patterns = before.with(slot.line, window.patterns);
-            stirred[stirred_count % stirred.len()] = index as u16;
-            stirred_count += usize::from(before.may_differ_in_threat(cell.patterns));
-            count += 1;
+        // The points that get a new shape come first, so that the net can stop after them.
+        for slots in [slots & SHAPE_SLOTS, slots & !SHAPE_SLOTS] {
+            placement.shape_count = count;
+            let mut slots = bits(slots);
+            while count < MAX_NEIGHBOURS
+                && let Some(number) = slots.next()
+            {
+                let (slot, direction) = (self.slots[number], number / SLOTS_PER_LINE);
+                let index = slot.from(point).index();
+                let cell = &mut cells[index];
+                placement.cells_before[count] = *cell;
+                cell.keys[direction] += slot.weight * digit;
+                let window = windows[cell.keys[direction] as usize];
+                placement.changes[count] = Change {
+                    shape: window.shape,
+                    direction: direction as u16,
+                    ring_key: ring_keys.at(index),
+                };
+                cell.shapes[direction] = window.shape;
+                let before = cell.patterns;
+                cell.patterns = before.with(slot.line, window.patterns);
+                stirred[stirred_count % stirred.len()] = index as u16;
+                stirred_count += usize::from(before.may_differ_in_threat(cell.patterns));
+                count += 1;
+            }
         }
         placement.count = count;
         let levels = BySide::from_fn(|side| threat_tables[side].levels());
@@ -430,6 +443,7 @@ impl Board {
             point,
             threat_counts: self.threat_counts,
             count: 0,
+            shape_count: 0,
             cells_before,
             changes,
             ring_key: 0,

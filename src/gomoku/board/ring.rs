@@ -79,7 +79,11 @@ impl RingNumbers {
     /// For each ring, the one that `viewer` sees in it, whose stones take the place of Black's.
     pub fn seen_by(&self, viewer: Side) -> Vec<u16> {
         let seen = |side| if side == Side::First { viewer } else { !viewer };
-        rings().map(|ring| self.0[key(ring.map(|stone| stone.map(seen)))]).collect()
+        let mut numbers = vec![0; RINGS];
+        for (&number, ring) in self.0.iter().zip((0..KEYS).map(ring)) {
+            numbers[usize::from(number)] = self.0[key(ring.map(|stone| stone.map(seen)))];
+        }
+        numbers
     }
 
     #[inline(always)]
@@ -90,17 +94,17 @@ impl RingNumbers {
 
 /// Every ring in the order of their numbers, each as its reflection with the least key.
 pub fn rings() -> impl Iterator<Item = Ring> {
-    let ring = |key: usize| {
-        std::array::from_fn(|leap| {
-            [None, Some(Side::First), Some(Side::Second)][key / 3_usize.pow(leap as u32) % 3]
-        })
-    };
     (0..KEYS).map(ring).filter(|&ring| least_key(ring) == key(ring))
 }
 
 /// A key that a ring shares with its reflections alone.
 pub fn least_key(ring: Ring) -> usize {
     reflections(ring).map(key).fold(KEYS, usize::min)
+}
+
+fn ring(key: usize) -> Ring {
+    let stones = [None, Some(Side::First), Some(Side::Second)];
+    std::array::from_fn(|leap| stones[key / 3_usize.pow(leap as u32) % 3])
 }
 
 fn key(ring: Ring) -> usize {

@@ -14,7 +14,14 @@ const STEPS: [(Threat, &[u32]); 6] = [
     (Threat::OpenOrDoubleFour, &[1]),
 ];
 
-pub const TENSIONS: usize = 4 * 2 * 2 * 3 * 2 * 2;
+pub const TENSIONS: usize = {
+    let (mut count, mut threat) = (1, 0);
+    while threat < STEPS.len() {
+        count *= STEPS[threat].1.len() + 1;
+        threat += 1;
+    }
+    count
+};
 
 #[inline(always)]
 pub fn tension(counts: ThreatCounts) -> usize {

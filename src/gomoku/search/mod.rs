@@ -3,6 +3,7 @@
 //! A forced score is a proof: a loss is claimed only once every move has been tried or is known to
 //! leave a threat standing.
 
+mod correction;
 mod node;
 mod picker;
 mod proof;
@@ -27,6 +28,7 @@ use crate::search::{
     Worker,
 };
 use crate::simd::InstructionSet;
+use correction::Corrections;
 use node::{SearchArgs, is_decisive};
 
 /// Stands for the evaluation of a position with a four to block, which has none.
@@ -54,6 +56,8 @@ struct StackEntry {
     eval: Score,
     /// The last move that failed high among this ply's siblings.
     killer: Option<Point>,
+    /// How many nodes of this ply have failed high under the same grandparent.
+    cutoffs: i32,
 }
 
 pub struct Search {
@@ -63,6 +67,7 @@ pub struct Search {
     history: Box<BySide<[History<HISTORY_LIMIT>; CELLS]>>,
     /// The countermoves: by a side and the other's last stone, the move that was last best after it.
     countermoves: Box<BySide<[Option<Point>; CELLS]>>,
+    corrections: Box<Corrections>,
     stack: Box<[StackEntry]>,
     /// The fours tried from this root in the search for any fours, and where they led nowhere.
     root_fours: u64,
@@ -119,7 +124,7 @@ impl Worker<Gomoku> for Search {
     type Tables = ();
 
     const BUILT_IN_NET: &'static [u8] = eval::BUILT_IN_FILE;
-    const HAS_POLICY: bool = true;
+    const LEARNS_FROM_RUNNERS_UP: bool = true;
 
     fn aspiration_window() -> i32 {
         tuning::aspiration()
@@ -130,13 +135,19 @@ impl Worker<Gomoku> for Search {
     }
 
     fn new(net: Option<Arc<Net>>) -> Self {
-        let entry = StackEntry { candidates: Candidates::default(), eval: NO_EVAL, killer: None };
+        let entry = StackEntry {
+            candidates: Candidates::default(),
+            eval: NO_EVAL,
+            killer: None,
+            cutoffs: 0,
+        };
         Self {
             board: Board::new(Rule::Freestyle, Gomoku::FAMILY.default_size),
             instructions: InstructionSet::best(),
             evaluator: Evaluator::new(net.unwrap_or_else(Net::built_in), InstructionSet::best()),
             history: Box::new(BySide([[History::default(); CELLS]; 2])),
             countermoves: Box::new(BySide([[None; CELLS]; 2])),
+            corrections: Corrections::new(),
             stack: vec![entry; MAX_PLY + 2].into(),
             root_fours: 0,
             dead_ends: HashSet::new(),
@@ -207,6 +218,7 @@ impl Worker<Gomoku> for Search {
             None if !is_decisive(alpha) => return ALL_BUT_LOST,
             reduction => reduction.unwrap_or(0),
         };
+        self.stack[2].cutoffs = 0;
         self.make(context, 0, point);
         let child = |depth, beta: Score| SearchArgs::new(1, depth, -beta, -alpha);
         let mut score = alpha + 1;
@@ -228,10 +240,10 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 1_882_686;
+    const BENCH_NODES: u64 = 1_941_649;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(46), Score(29953), Score(827), Score(454), Score(167), Score(-146), Score(-81)];
+        &[Score(58), Score(29973), Score(29973), Score(330), Score(60), Score(-262), Score(-91)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

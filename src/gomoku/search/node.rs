@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::picker::{PickedMove, Picker};
+use super::selectivity::threat_extension;
 use super::{ALL_BUT_LOST, NO_EVAL, PLY, Search, table_depth, tuning};
 use crate::gomoku::Point;
 use crate::gomoku::board::threat::Threat;
@@ -40,7 +41,9 @@ impl SearchArgs {
 /// What is known about a node before any move is tried.
 pub struct Node {
     pub entry: Option<TtEntry<Point>>,
-    /// The static evaluation.
+    /// The evaluation as the table keeps it.
+    pub raw_eval: Score,
+    /// The static evaluation, with its correction.
     pub eval: Score,
     /// The same, or the TT score where that says more.
     pub adjusted_eval: Score,
@@ -49,6 +52,18 @@ pub struct Node {
     /// Whether the other side has an open three.
     pub threatened: bool,
     pub was_pv: bool,
+}
+
+impl Node {
+    const fn entry(
+        &self,
+        mv: Option<Point>,
+        score: Score,
+        depth: i32,
+        bound: Bound,
+    ) -> TtEntry<Point> {
+        TtEntry { mv, score, eval: self.raw_eval, depth, bound, was_pv: self.was_pv }
+    }
 }
 
 impl Search {
@@ -128,11 +143,13 @@ impl Search {
 
     #[inline]
     fn evaluate_node<N: NodeKind>(&mut self, ply: usize, entry: Option<TtEntry<Point>>) -> Node {
-        let eval = entry.map_or_else(|| self.evaluator.value(&self.board), |entry| entry.eval);
+        let raw_eval = entry.map_or_else(|| self.evaluator.value(&self.board), |entry| entry.eval);
+        let eval = Score::estimate(raw_eval.0 + self.corrections.of(&self.board));
         let informed = entry.filter(|entry| !is_decisive(entry.score) && entry.settles(eval));
         self.stack[ply].eval = eval;
         Node {
             entry,
+            raw_eval,
             eval,
             adjusted_eval: informed.map_or(eval, |entry| entry.score),
             improving: ply < 2 || eval > self.stack[ply - 2].eval,
@@ -160,9 +177,7 @@ impl Search {
             (node.adjusted_eval, None, Bound::Exact)
         };
         if node.entry.is_none_or(|entry| entry.depth <= 0 || mv.is_some()) {
-            let entry =
-                TtEntry { mv, score, eval: node.eval, depth: 0, bound, was_pv: node.was_pv };
-            context.table.store(self.board.key(), args.ply, entry);
+            context.table.store(self.board.key(), args.ply, node.entry(mv, score, 0, bound));
         }
         score
     }
@@ -180,6 +195,7 @@ impl Search {
         let (mut best, mut best_move) = (Score::loss_in(ply + 4), None);
         let (mut tried, mut searched_moves) = (0, ArrayVec::<Point, 16>::new());
         self.stack[ply + 1].killer = None;
+        self.stack[ply + 2].cutoffs = 0;
         loop {
             let Some(picked) = picker.next(self, ply) else {
                 if picker.is_exhaustive() || !best.is_loss() {
@@ -200,8 +216,12 @@ impl Search {
                 best = ALL_BUT_LOST;
                 break;
             }
-            let mut depth =
-                args.depth - PLY + i32::from(node.threatened) * tuning::parry_extension();
+            let threat = self.board.threat(picked.point, self.board.to_move());
+            if !is_decisive(best) && threat == Threat::Quiet && args.is_futile(node, picked) {
+                tried += 1;
+                continue;
+            }
+            let mut depth = args.depth - PLY + threat_extension(node, threat);
             if Some(picked.point) == tt_move {
                 match self.singular_extension::<N>(context, &args, node) {
                     Ok(extension) => depth += extension,
@@ -223,6 +243,7 @@ impl Search {
                 context.extend_line(ply, picked.point);
             }
             if score >= args.beta {
+                self.stack[ply].cutoffs += 1;
                 break;
             }
             args.alpha = score;
@@ -234,16 +255,11 @@ impl Search {
             self.update_histories(&args, point, &searched_moves);
         }
         if args.excluded.is_none() {
-            let (depth, bound) =
-                (table_depth(first_depth), Bound::of(best, first_alpha, args.beta));
-            let entry = TtEntry {
-                mv: best_move,
-                score: best,
-                eval: node.eval,
-                depth,
-                bound,
-                was_pv: node.was_pv,
-            };
+            let bound = Bound::of(best, first_alpha, args.beta);
+            let entry = node.entry(best_move, best, table_depth(first_depth), bound);
+            if !is_decisive(best) && entry.settles(node.eval) {
+                self.corrections.update(&self.board, args.per_ply(best - node.eval));
+            }
             context.table.store(self.board.key(), ply, entry);
         }
         best
@@ -259,8 +275,7 @@ impl Search {
         picked: PickedMove,
         (tried, mut depth, best): (i32, i32, Score),
     ) -> Score {
-        let threat = self.board.threat(picked.point, self.board.to_move());
-        let reduction = if tried == 0 { 0 } else { args.reduction(node, picked, tried, threat) };
+        let reduction = if tried == 0 { 0 } else { self.reduction(args, node, picked, tried) };
         let reduced = depth - reduction.min(depth).max(0);
         if reduction < tuning::least_reduction() {
             depth = reduced;

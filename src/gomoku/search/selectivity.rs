@@ -11,6 +11,8 @@ use crate::search::{Context, NodeKind, NonPv, Score, ln_product};
 const MOST_FORCING: u32 = 12;
 /// Likewise for the points by which a position falls short of alpha.
 const MOST_SHORTFALL: i32 = 400;
+/// And for the moves of a node that have been refuted.
+const MOST_CUTOFFS: i32 = 4;
 
 /// The product of the logarithms of the depth and of a move's number, as a depth.
 #[inline]
@@ -24,6 +26,17 @@ pub fn root_reduction(depth: i32, index: i32) -> Option<i32> {
     let reduction = base_reduction(depth, index) * tuning::root_reduction_late() / PLY;
     (index < tuning::root_moves_base() + depth * tuning::root_moves_per_ply() / PLY)
         .then_some(reduction.min(depth - 2 * PLY).max(0))
+}
+
+/// What a move that makes this threat gives back of its ply.
+#[inline]
+pub fn threat_extension(node: &Node, threat: Threat) -> i32 {
+    match threat {
+        Threat::Four if node.threatened => tuning::parry_extension() - tuning::delay_reduction(),
+        _ if node.threatened => tuning::parry_extension(),
+        Threat::OpenThree | Threat::DoubleThree => tuning::three_extension(),
+        _ => 0,
+    }
 }
 
 impl SearchArgs {
@@ -45,7 +58,8 @@ impl SearchArgs {
         let deeper = Self { depth: self.depth + i32::from(N::PV) * tuning::lmp_pv(), ..*self };
         let more = deeper.per_ply(tuning::lmp_per_ply() + deeper.per_ply(tuning::lmp_per_square()));
         let more = if node.improving { more } else { more * tuning::lmp_not_improving() / 64 };
-        16 * (tried + 1) > tuning::lmp_base() + more
+        let base = tuning::lmp_base() + i32::from(node.threatened) * tuning::lmp_threatened();
+        16 * (tried + 1) > base + more
             || picked.policy_gap
                 > tuning::policy_gap_base() + deeper.per_ply(tuning::policy_gap_per_ply())
     }
@@ -57,24 +71,12 @@ impl SearchArgs {
             && tried >= tuning::moves_when_lost() + self.per_ply(tuning::moves_when_lost_per_ply())
     }
 
-    /// The depth by which the first search of a move after the first is reduced.
+    /// Futility pruning: whether a move that makes no threat is unlikely to reach alpha.
     #[inline]
-    pub fn reduction(&self, node: &Node, picked: PickedMove, tried: i32, threat: Threat) -> i32 {
-        let kind = match threat {
-            _ if node.threatened => tuning::reduction_threatened(),
-            Threat::Quiet => 0,
-            Threat::OpenThree | Threat::DoubleThree => -tuning::reduction_three(),
-            _ => -tuning::reduction_four(),
-        };
-        let shortfall = (self.alpha - node.adjusted_eval).clamp(-MOST_SHORTFALL, MOST_SHORTFALL);
-        tuning::reduction_base()
-            + kind
-            + base_reduction(self.depth, tried) * tuning::reduction_late() / PLY
-            + picked.policy_gap * tuning::reduction_policy_gap() / POLICY_SCALE
-            + shortfall * tuning::reduction_per_shortfall() / 100
-            + i32::from(self.cut_node) * tuning::reduction_cut_node()
-            + i32::from(!node.improving) * tuning::reduction_not_improving()
-            - i32::from(node.was_pv) * tuning::reduction_pv()
+    pub fn is_futile(&self, node: &Node, picked: PickedMove) -> bool {
+        let margin = tuning::quiet_futility_base() + self.per_ply(tuning::quiet_futility_per_ply())
+            - picked.policy_gap * tuning::quiet_futility_policy_gap() / POLICY_SCALE;
+        !node.threatened && !is_decisive(self.alpha) && node.adjusted_eval + margin <= self.alpha
     }
 
     /// Whether the line is still short enough to be extended.
@@ -108,6 +110,33 @@ impl Search {
         let score = self.quiescence::<NonPv>(context, args, node);
         let blended = || args.beta + (score - args.beta) * tuning::futility_share() / 64;
         Some(if stands { blended() } else { score })
+    }
+
+    /// The depth by which the first search of a move after the first is reduced.
+    #[inline]
+    pub(super) fn reduction(
+        &self,
+        args: &SearchArgs,
+        node: &Node,
+        picked: PickedMove,
+        tried: i32,
+    ) -> i32 {
+        let kind = match self.board.threat(picked.point, self.board.to_move()) {
+            _ if node.threatened => tuning::reduction_threatened(),
+            Threat::Quiet => 0,
+            Threat::OpenThree | Threat::DoubleThree => -tuning::reduction_three(),
+            _ => -tuning::reduction_four(),
+        };
+        let shortfall = (args.alpha - node.adjusted_eval).clamp(-MOST_SHORTFALL, MOST_SHORTFALL);
+        tuning::reduction_base()
+            + kind
+            + base_reduction(args.depth, tried) * tuning::reduction_late() / PLY
+            + picked.policy_gap * tuning::reduction_policy_gap() / POLICY_SCALE
+            + shortfall * tuning::reduction_per_shortfall() / 100
+            + i32::from(args.cut_node) * tuning::reduction_cut_node()
+            + i32::from(!node.improving) * tuning::reduction_not_improving()
+            + self.stack[args.ply + 1].cutoffs.min(MOST_CUTOFFS) * tuning::reduction_per_cutoff()
+            - i32::from(node.was_pv) * tuning::reduction_pv()
     }
 
     /// A measure of the threats that the other side could make. The strong ones count double.

@@ -10,92 +10,108 @@ pub const MOST_ROOT_FOURS: i32 = 200_000;
 
 parameters! {
     /// Half the width of the first aspiration window.
-    aspiration = 16 in 4..=40;
+    aspiration = 19 in 4..=40;
 
     /// The fours that one search for a victory by continuous fours (VCF) may try.
-    vcf_budget = 36 in 4..=80;
+    vcf_budget = 33 in 4..=80;
 
     /// The root tries this many moves and more for each ply, and reduces the late ones.
     root_moves_base = 7 in 2..=15;
-    root_moves_per_ply = 5 in 1..=10;
-    root_reduction_late = 400 in 0..=800;
+    root_moves_per_ply = 6 in 1..=10;
+    root_reduction_late = 560 in 0..=800;
 
     /// Reverse futility's margin: a base, more for each ply, and quarters for the square of the plies.
-    futility_base = -62 in -150..=50;
-    futility_per_ply = 65 in 0..=150;
-    futility_per_square = 6 in -8..=20;
+    futility_base = -69 in -150..=50;
+    futility_per_ply = 57 in 0..=150;
+    futility_per_square = 5 in -8..=20;
     futility_improving = 18 in 0..=40;
     /// What the other side's open three adds to it, and what each of its forcing moves does.
-    futility_threatened = 128 in 0..=300;
-    futility_per_forcing = 6 in 0..=12;
+    futility_threatened = 185 in 0..=300;
+    futility_per_forcing = 9 in 0..=12;
     /// The 64ths of its lead over beta that a position keeps when it is cut off.
-    futility_share = 41 in 0..=64;
+    futility_share = 35 in 0..=64;
 
     /// Razoring: a position this far below alpha gets only the search for fours.
-    razor_depth = 4_280 in 0..=9_000;
-    razor_base = 45 in 0..=90;
-    razor_per_ply = 86 in 0..=200;
+    razor_depth = 4_510 in 0..=9_000;
+    razor_base = 44 in 0..=90;
+    razor_per_ply = 99 in 0..=200;
 
     /// Internal iterative reduction (IIR): from this depth on, of a node without a TT move.
-    iir_depth = 5_350 in 2_048..=10_000;
-    iir_reduction = 680 in 0..=1_500;
+    iir_depth = 6_090 in 2_048..=10_000;
+    iir_reduction = 500 in 0..=1_500;
     /// What the moves after one that raised alpha lose.
-    raised_reduction = 220 in 0..=1_000;
+    raised_reduction = 210 in 0..=1_000;
 
     /// Late move pruning (LMP), in sixteenths of a move: a base, and more for each ply and its square.
-    lmp_base = 55 in 16..=120;
-    lmp_per_ply = 29 in 0..=60;
-    lmp_per_square = 3 in 0..=10;
+    lmp_base = 68 in 16..=120;
+    lmp_per_ply = 35 in 0..=60;
+    lmp_per_square = 1 in 0..=10;
     /// The 64ths of that growth that count where the evaluation is falling.
-    lmp_not_improving = 50 in 16..=64;
+    lmp_not_improving = 44 in 16..=64;
+    /// What the other side's open three adds to the base.
+    lmp_threatened = 17 in 0..=50;
     /// A node on the principal variation prunes its moves as if it were this much deeper.
-    lmp_pv = 2_050 in 0..=4_500;
+    lmp_pv = 2_600 in 0..=4_500;
     /// The whole moves that must lose before a position counts as all but lost.
-    moves_when_lost = 12 in 2..=24;
+    moves_when_lost = 7 in 2..=24;
     moves_when_lost_per_ply = 2 in 0..=4;
 
     /// Policy pruning: how far a move's policy score may be below the best.
-    policy_gap_base = 580 in 200..=1_200;
-    policy_gap_per_ply = 187 in 0..=400;
+    policy_gap_base = 550 in 200..=1_200;
+    policy_gap_per_ply = 188 in 0..=400;
 
-    /// What answering an open three gives back of its ply.
-    parry_extension = 490 in 0..=1_000;
+    /// Futility pruning's margin for a move that makes no threat. It falls for each 256 of policy gap.
+    quiet_futility_base = 70 in 0..=200;
+    quiet_futility_per_ply = 60 in 10..=150;
+    quiet_futility_policy_gap = 30 in 0..=80;
 
-    singular_depth = 3_990 in 2_048..=9_000;
-    singular_per_ply = 4 in 0..=24;
-    singular_extension = 910 in 0..=1_400;
+    /// What making an open three gives back of its ply, and what answering one does.
+    three_extension = 290 in 0..=600;
+    parry_extension = 550 in 0..=1_000;
+    /// What an answer loses for being a bare four, which mostly puts the threat off.
+    delay_reduction = 560 in 0..=1_500;
+
+    singular_depth = 4_640 in 2_048..=9_000;
+    singular_per_ply = 5 in 0..=24;
+    singular_extension = 690 in 0..=1_400;
     /// How much further below the margin the other moves must stay for twice the extension.
-    double_extension_margin = 60 in 0..=200;
+    double_extension_margin = 33 in 0..=200;
     /// The negative extension of a TT move that beats beta but is not singular.
-    negative_extension = 1_050 in 0..=2_500;
+    negative_extension = 1_760 in 0..=3_000;
 
     /// Late move reductions (LMR).
-    reduction_base = 360 in -600..=1_400;
+    reduction_base = 320 in -600..=1_400;
     /// For the product of the logarithms of depth and move number.
-    reduction_late = 590 in 0..=1_500;
+    reduction_late = 550 in 0..=1_500;
     /// For each 256 of policy gap.
     reduction_policy_gap = 340 in 0..=700;
     /// For each 100 points by which the position falls short of alpha.
-    reduction_per_shortfall = 90 in 0..=200;
-    reduction_cut_node = 1_090 in 0..=2_500;
-    reduction_not_improving = 230 in 0..=500;
-    reduction_threatened = 670 in 0..=1_500;
+    reduction_per_shortfall = 115 in 0..=200;
+    reduction_cut_node = 900 in 0..=2_500;
+    reduction_not_improving = 420 in 0..=900;
+    reduction_threatened = 650 in 0..=1_500;
+    /// For each move of the node, or of its siblings, that has been refuted.
+    reduction_per_cutoff = 148 in 0..=400;
     /// These three lessen the reduction.
-    reduction_pv = 1_010 in 0..=2_500;
-    reduction_three = 870 in 0..=2_000;
-    reduction_four = 1_540 in 0..=3_500;
+    reduction_pv = 1_040 in 0..=2_500;
+    reduction_three = 1_120 in 0..=2_000;
+    reduction_four = 1_570 in 0..=3_500;
     /// A smaller reduction is not worth a second search.
-    least_reduction = 510 in 0..=1_500;
+    least_reduction = 620 in 0..=1_500;
     /// A reduced move that beats the best by this much is searched again more deeply.
-    deeper_margin = 124 in 0..=250;
+    deeper_margin = 109 in 0..=250;
     deeper_extension = 920 in 0..=1_400;
 
     /// What a move's policy score gains as a killer, as a countermove, and from a full history.
-    killer_bonus = 140 in 0..=300;
-    countermove_bonus = 230 in 0..=500;
-    history_weight = 310 in 0..=650;
-    history_per_ply = 630 in 0..=1_500;
+    killer_bonus = 159 in 0..=300;
+    countermove_bonus = 210 in 0..=500;
+    history_weight = 270 in 0..=650;
+    history_per_ply = 770 in 0..=1_500;
     history_most = 3_000 in 500..=6_000;
+
+    /// The points by which a full correction history shifts the evaluation.
+    correction_by_last_stone = 45 in 0..=200;
+    correction_by_own_stone = 75 in 0..=200;
 
     // The clock. `TimeManagement` says what each means.
     time_optimum = 75 in 30..=130;

@@ -1,0 +1,42 @@
+//! Correction history: by how much searches have beaten the net after a stone on each point.
+
+use super::tuning;
+use crate::game::BySide;
+use crate::gomoku::board::Board;
+use crate::gomoku::board::point::CELLS;
+use crate::search::History;
+
+const LIMIT: i32 = 1_024;
+
+/// By the side to move: for the other's last stone, and for its own.
+pub struct Corrections(BySide<[[History<LIMIT>; CELLS]; 2]>);
+
+impl Corrections {
+    pub fn new() -> Box<Self> {
+        Box::new(Self(BySide([[[History::default(); CELLS]; 2]; 2])))
+    }
+
+    /// The points to add to the board's evaluation.
+    #[inline]
+    pub fn of(&self, board: &Board) -> i32 {
+        let ([others, own], [last, earlier]) = (&self.0[board.to_move()], last_stones(board));
+        (others[last].get() * tuning::correction_by_last_stone()
+            + own[earlier].get() * tuning::correction_by_own_stone())
+            / LIMIT
+    }
+
+    /// Learns from a search's `error`, in points times plies.
+    #[inline]
+    pub fn update(&mut self, board: &Board, error: i32) {
+        let bonus = (error / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, index) in self.0[board.to_move()].iter_mut().zip(last_stones(board)) {
+            table[index].update(bonus);
+        }
+    }
+}
+
+/// The indices of the last stone and the one before it. A missing one counts as the first point.
+#[inline]
+fn last_stones(board: &Board) -> [usize; 2] {
+    [1, 2].map(|back| board.stone_count().checked_sub(back).map_or(0, |n| board.placed(n).index()))
+}
