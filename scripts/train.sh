@@ -18,8 +18,15 @@ game=$1
 out=$2
 shift 2
 case $game in
-    gomoku) set -- --epochs 2 --batch 2048 --rate 0.002 --decay 0.005 --lookahead 0.7 --blend 0 "$@" ;;
-    xiangqi) set -- --epochs 4 --batch 4096 --rate 0.0007 --decay 0.05 --lookahead 0.7 --blend 0 "$@" ;;
+    gomoku) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 0.005 --lookahead 0.7 --blend 0 "$@" ;;
+    xiangqi)
+        if [ $# -eq 0 ]; then
+            # On the corpus alone, the value forgets more of its warm-up than it learns.
+            set -- --policy-only --epochs 8 --batch 4096 --rate 0.0014 --decay 0.05
+        else
+            set -- --epochs 4 --batch 4096 --rate 0.0007 --decay 0.05 --lookahead 0.7 --blend 0 "$@"
+        fi
+        ;;
     jiaqi) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 1 --lookahead 0.7 --blend 0.1 "$@" ;;
     *) usage ;;
 esac

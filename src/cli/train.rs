@@ -29,6 +29,9 @@ pub struct Args {
     /// The width of the net's first layer; with --init, that net is widened
     #[arg(long)]
     width: Option<usize>,
+    /// Train the policy alone, and leave the evaluation of --init as it is
+    #[arg(long, requires = "init")]
+    policy_only: bool,
     /// Go on from NET.checkpoint, if an interrupted run left one
     #[arg(long)]
     resume: bool,
@@ -76,6 +79,7 @@ impl Args {
             out: &self.out,
             init: self.init.as_deref(),
             width: self.width,
+            policy_only: self.policy_only,
             resume: self.resume,
             guard: &guard,
             schedule: Schedule {

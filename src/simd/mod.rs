@@ -53,6 +53,9 @@ pub trait Simd: Copy {
     /// Sixteen 32-bit sums in registers.
     type Sums: Copy;
 
+    /// How many rows fit in half of the registers.
+    const SPARE_ROWS: usize;
+
     /// Calls `kernel` where the compiler may use this instruction set.
     fn enable<R>(self, kernel: impl FnOnce() -> R) -> R;
 

@@ -21,6 +21,8 @@ impl Simd for Neon {
     type Words = Words;
     type Sums = Sums;
 
+    const SPARE_ROWS: usize = 4;
+
     plain_methods!();
 
     intrinsic_methods! {

@@ -23,6 +23,8 @@ impl Simd for Scalar {
     type Words = Row;
     type Sums = [i32; LANES / 2];
 
+    const SPARE_ROWS: usize = 2;
+
     lanewise! {
         add: i16::wrapping_add;
         sub: i16::wrapping_sub;

@@ -2,7 +2,8 @@
 
 use std::arch::wasm32::{
     i16x8_add, i16x8_max, i16x8_min, i16x8_mul, i16x8_q15mulr_sat, i16x8_splat, i16x8_sub,
-    i32x4_add, i32x4_dot_i16x8, i32x4_splat, u32x4_max, u32x4_splat, v128,
+    i32x4_add, i32x4_dot_i16x8, i32x4_extract_lane, i32x4_shuffle, i32x4_splat, u32x4_max,
+    u32x4_splat, v128,
 };
 
 use bytemuck::cast;
@@ -27,6 +28,8 @@ macro_rules! lanewise {
 impl Simd for Simd128 {
     type Words = Quarters;
     type Sums = Quarters;
+
+    const SPARE_ROWS: usize = 2;
 
     plain_methods!();
 
@@ -58,7 +61,8 @@ impl Simd for Simd128 {
     #[inline(always)]
     fn total(self, sums: Quarters) -> i32 {
         let four = i32x4_add(i32x4_add(sums[0], sums[1]), i32x4_add(sums[2], sums[3]));
-        cast::<_, [i32; 4]>(four).into_iter().fold(0, i32::wrapping_add)
+        let two = i32x4_add(four, i32x4_shuffle::<2, 3, 0, 1>(four, four));
+        i32x4_extract_lane::<0>(i32x4_add(two, i32x4_shuffle::<1, 0, 3, 2>(two, two)))
     }
 
     #[inline(always)]
@@ -70,6 +74,8 @@ impl Simd for Simd128 {
             let [low, high]: [v128; 2] = cast(group);
             most = u32x4_max(most, u32x4_max(i32x4_add(low, shift), i32x4_add(high, shift)));
         }
-        cast::<_, [u32; 4]>(most).into_iter().fold(0, u32::max).wrapping_add(ceiling)
+        let two = u32x4_max(most, i32x4_shuffle::<2, 3, 0, 1>(most, most));
+        let one = u32x4_max(two, i32x4_shuffle::<1, 0, 3, 2>(two, two));
+        (i32x4_extract_lane::<0>(one) as u32).wrapping_add(ceiling)
     }
 }

@@ -101,6 +101,8 @@ impl Simd for Avx2 {
     type Words = Halves;
     type Sums = Halves;
 
+    const SPARE_ROWS: usize = 4;
+
     common_methods!();
 
     intrinsic_methods! {
@@ -128,6 +130,8 @@ impl Simd for Avx2 {
 impl Simd for Avx512 {
     type Words = __m512i;
     type Sums = __m512i;
+
+    const SPARE_ROWS: usize = 16;
 
     common_methods!();
 

@@ -77,6 +77,8 @@ pub enum TrainingError {
     Width(&'static str),
     #[error("the files hold no positions to learn from")]
     NoSamples,
+    #[error("this game's net has no policy; leave out --policy-only")]
+    NoPolicy,
     #[error("the trained net cannot be exported: {0}")]
     Export(NetError),
 }

@@ -113,6 +113,27 @@ pub fn value_loss(logit: f32, target: f32) -> (f32, f32) {
     (error * error, 2.0 * error * win_rate * (1.0 - win_rate))
 }
 
+/// The cross-entropy of some moves' `logits`, which it turns into the gradients along them. Each
+/// target is the place of a move and its share.
+#[inline(always)]
+pub fn policy_loss(logits: &mut [f32], targets: &[(usize, f32)]) -> f32 {
+    /// How much this counts beside the value's squared error.
+    const WEIGHT: f32 = 0.01;
+    let highest = logits.iter().copied().fold(f32::MIN, f32::max);
+    for logit in logits.iter_mut() {
+        *logit = (*logit - highest).max(-30.0).exp();
+    }
+    let (sum, odds) = (logits.iter().sum::<f32>(), logits);
+    let loss: f32 = targets.iter().map(|&(place, share)| share * (sum / odds[place]).ln()).sum();
+    for odds in odds.iter_mut() {
+        *odds *= WEIGHT / sum;
+    }
+    for &(place, share) in targets {
+        odds[place] -= WEIGHT * share;
+    }
+    WEIGHT * loss
+}
+
 /// Asserts that `backward` agrees with finite differences of `forward`, for every tensor.
 ///
 /// The weights are drawn as for a new net, with some noise added so that none is zero.

@@ -12,7 +12,7 @@ use super::model::{Loss, Model};
 use super::optimiser::{Optimiser, random_weights};
 use super::played::{TargetMix, TrainingGame};
 use super::plot::{is_loss_plot, loss_plot};
-use super::tensor::Matrix;
+use super::tensor::{Matrix, Tensor};
 use super::trainer::{Schedule, Trainer};
 use super::{TrainingError, read_net, rng_for, thread_pool};
 use crate::envelope::seal_of;
@@ -27,6 +27,8 @@ pub struct Training<'a> {
     pub out: &'a Path,
     pub init: Option<&'a Path>,
     pub width: Option<usize>,
+    /// Whether to leave the value as it is.
+    pub policy_only: bool,
     /// Whether to go on from the checkpoint, if there is one.
     pub resume: bool,
     pub guard: &'a Guard,
@@ -82,10 +84,11 @@ impl Training<'_> {
 
     fn train<M: Model>(&self, progress: &dyn Fn(Progress)) -> Result<Summary, TrainingError> {
         let (model, weights) = self.starting_net::<M>()?;
+        let tensors = self.tensors(&model)?;
         let [net_file, checkpoint_file, plot_file] = self.outputs()?;
         let mut dataset = Dataset::load(&model, self.data, self.mix, self.held_out_share)?;
         let recipe = self.recipe(&dataset, &model.export(&weights));
-        let mut trainer = Trainer::new(&model, weights);
+        let mut trainer = Trainer::new(&model, tensors, weights);
         let mut history =
             self.earlier_epochs(&model, checkpoint_file.path(), &recipe, &mut trainer.optimiser)?;
 
@@ -158,6 +161,7 @@ impl Training<'_> {
             ("--held-out", &self.held_out_share),
             ("--seed", &self.seed),
             ("the first net's checksum", &seal_of(first_net)),
+            ("--policy-only", &self.policy_only),
         ];
         parts.iter().map(|(name, value)| ((*name).to_owned(), value.to_string())).collect()
     }
@@ -173,6 +177,20 @@ impl Training<'_> {
         let mut weights = random_weights(&model.tensors(), &mut rng_for(self.seed, 0));
         let fits = init.is_none_or(|(_, narrower)| model.inherit(&mut weights, narrower));
         fits.then_some((model, weights)).ok_or(TrainingError::Width("at least that of --init"))
+    }
+
+    /// The model's tensors, with no learning rate for those that are to stay as they are.
+    fn tensors(&self, model: &impl Model) -> Result<Vec<Tensor>, TrainingError> {
+        let mut tensors = model.tensors();
+        if self.policy_only {
+            if !tensors.iter().any(|tensor| tensor.is_of_policy) {
+                return Err(TrainingError::NoPolicy);
+            }
+            for tensor in tensors.iter_mut().filter(|tensor| !tensor.is_of_policy) {
+                tensor.rate = 0.0;
+            }
+        }
+        Ok(tensors)
     }
 
     fn earlier_epochs(

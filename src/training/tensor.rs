@@ -30,6 +30,8 @@ pub struct Tensor {
     /// its kin, where it would otherwise memorise the few positions that use it.
     pub own_rate: f32,
     pub own_decay: f32,
+    /// Whether the value does not depend on it.
+    pub is_of_policy: bool,
 }
 
 impl Tensor {
@@ -45,6 +47,7 @@ impl Tensor {
             groupings: Vec::new(),
             own_rate: 1.0,
             own_decay: 1.0,
+            is_of_policy: false,
         }
     }
 }
@@ -175,4 +178,18 @@ pub fn add_scaled(target: &mut [f32], scale: f32, source: &[f32]) {
     for (value, source) in rest.iter_mut().zip(source_rest) {
         *value += scale * source;
     }
+}
+
+/// The sum of the lanes, taken in halves so that it can be vectorised.
+#[inline(always)]
+pub fn total<const N: usize>(mut lanes: [f32; N]) -> f32 {
+    const { assert!(N.is_power_of_two()) };
+    let mut half = N / 2;
+    while half > 0 {
+        for lane in 0..half {
+            lanes[lane] += lanes[lane + half];
+        }
+        half /= 2;
+    }
+    lanes[0]
 }

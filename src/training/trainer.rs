@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::model::{Loss, Model};
 use super::optimiser::{Optimiser, Step};
-use super::tensor::{Gradient, Matrix, add_scaled};
+use super::tensor::{Gradient, Matrix, Tensor, add_scaled};
 use crate::simd::{InstructionSet, dispatch};
 
 /// The share of a run over which the learning rate climbs, while Adam's moments settle.
@@ -76,8 +76,7 @@ pub struct Trainer<'a, M: Model> {
 }
 
 impl<'a, M: Model> Trainer<'a, M> {
-    pub fn new(model: &'a M, weights: Vec<Matrix>) -> Self {
-        let tensors = model.tensors();
+    pub fn new(model: &'a M, tensors: Vec<Tensor>, weights: Vec<Matrix>) -> Self {
         let learner = |_| Learner {
             scratch: model.scratch(),
             gradients: tensors.iter().map(|t| Gradient::zeros(t.rows, t.width)).collect(),

@@ -12,10 +12,10 @@ mod tests;
 
 use crate::game::Family;
 
-pub(crate) use board::Board;
 pub use board::moves::Move;
 pub(crate) use board::piece::{Kind, Piece};
 pub(crate) use board::square::Square;
+pub(crate) use board::{Board, MOST_MOVES};
 #[cfg(feature = "cli")]
 pub(crate) use book::{Book, BookBuilder, BookFormat};
 pub use rules::Xiangqi;

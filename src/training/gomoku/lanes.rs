@@ -1,6 +1,6 @@
 //! The steps of the net on rows of floats, forwards and backwards.
 
-use super::super::tensor::{Gradient, Matrix};
+use super::super::tensor::{Gradient, Matrix, total};
 use super::features::Surroundings;
 use crate::simd::LANES;
 
@@ -108,7 +108,7 @@ pub fn layer_back(
     for (gradient, row) in
         by_inputs.iter_mut().zip(weights[tensor].row(head_index).as_chunks::<LANES>().0)
     {
-        *gradient = total(each_lane(|lane| row[lane] * by_outputs[lane]));
+        *gradient = total(each_lane::<LANES>(|lane| row[lane] * by_outputs[lane]));
     }
     by_inputs
 }
@@ -133,13 +133,4 @@ pub fn each_lane<const N: usize>(value: impl Fn(usize) -> f32) -> [f32; N] {
         *result = value(lane);
     }
     lanes
-}
-
-/// The sum of the lanes, taken in halves so that it can be vectorised.
-#[inline(always)]
-pub fn total(lanes: Lanes) -> f32 {
-    let half: [f32; 16] = each_lane(|lane| lanes[lane] + lanes[lane + 16]);
-    let quarter: [f32; 8] = each_lane(|lane| half[lane] + half[lane + 8]);
-    let eighth: [f32; 4] = each_lane(|lane| quarter[lane] + quarter[lane + 4]);
-    (eighth[0] + eighth[2]) + (eighth[1] + eighth[3])
 }

@@ -4,9 +4,9 @@ mod features;
 mod groupings;
 mod lanes;
 
-use super::model::{Loss, Model, Prediction, value_loss};
+use super::model::{Loss, Model, Prediction, policy_loss, value_loss};
 use super::played::Label;
-use super::tensor::{Gradient, Matrix, Tensor, add_scaled, dequantise, quantise};
+use super::tensor::{Gradient, Matrix, Tensor, add_scaled, dequantise, quantise, total};
 use crate::gomoku::board::ring::RINGS;
 use crate::gomoku::board::window::SHAPES;
 use crate::gomoku::eval::tension::TENSIONS;
@@ -19,7 +19,7 @@ use crate::simd::LANES;
 use features::{Extractor, Features, Sample};
 use lanes::{
     Lanes, PointTensors, clipped_sums, each_lane, layer, layer_back, rectified, rows_back,
-    through_rectifier, through_square, total,
+    through_rectifier, through_square,
 };
 
 /// The tensors, in the order of the net file.
@@ -46,8 +46,6 @@ const CLIP: f32 = 1.95;
 /// These keep the sum of four shapes' rows and a ring's within 16.
 const SHAPE_CLIP: f32 = 1.7;
 const RING_CLIP: f32 = 1.15;
-/// The policy's cross-entropy counts this much beside the value's squared error.
-const POLICY_SHARE: f32 = 0.01;
 
 pub struct Scratch {
     features: Features,
@@ -88,9 +86,11 @@ impl Model for GomokuModel {
 
     fn outgrown_weights(&self, state: &[f32]) -> Option<Vec<f32>> {
         const RELEASED_LENGTH: usize = 2_167_831;
-        let mut weights = state.last_chunk::<{ eval::LEAST_WEIGHTS }>()?.to_vec();
-        weights.resize(eval::WEIGHTS, 0.0);
-        (state.len() == RELEASED_LENGTH).then_some(weights)
+        (state.len() == RELEASED_LENGTH).then(|| {
+            let mut weights = state[RELEASED_LENGTH - eval::LEAST_WEIGHTS..].to_vec();
+            weights.resize(eval::WEIGHTS, 0.0);
+            weights
+        })
     }
 
     fn export(&self, weights: &[Matrix]) -> Vec<u8> {
@@ -122,15 +122,16 @@ impl Model for GomokuModel {
             rate: 0.6,
             ..rows((0.0, 0.0))
         };
+        let of_policy = |tensor| Tensor { is_of_policy: true, ..tensor };
         vec![
             rows((0.03, 0.05)),
-            rows((0.08, 0.12)),
+            of_policy(rows((0.08, 0.12))),
             by_role(LAYER_WEIGHTS, 0.25),
             by_role(LAYER_WEIGHTS, 0.3),
-            by_role(LAYER_WEIGHTS, 0.3),
+            of_policy(by_role(LAYER_WEIGHTS, 0.3)),
             by_role(OUTPUT_WEIGHTS, 0.3),
             by_role(LAYER_WEIGHTS, 0.0),
-            rings.clone(),
+            of_policy(rings.clone()),
             rings,
             Tensor {
                 rows: 2 * HEADS * TENSIONS,
@@ -195,12 +196,13 @@ impl Model for GomokuModel {
         scratch.first = rectified(first);
         scratch.second = rectified(layer(weights[SECOND].row(head_index), &scratch.first));
         let output = weights[OUTPUT].row(head_index);
-        let logit = output[LANES] + total(each_lane(|lane| output[lane] * scratch.second[lane]));
+        let logit =
+            output[LANES] + total(each_lane::<LANES>(|lane| output[lane] * scratch.second[lane]));
         let (value, gradient) = value_loss(logit, sample.target());
         scratch.value_gradient = gradient;
         let mut policy = 0.0;
         if !scratch.features.policy.is_empty() {
-            policy = policy_loss(weights, scratch);
+            policy = policy_forward(weights, scratch);
         }
         Prediction { logit, loss: Loss { value: value.into(), policy: policy.into() } }
     }
@@ -251,30 +253,15 @@ impl Model for GomokuModel {
 
 /// The cross-entropy of the policy's target among the choices. Its gradients are left in `scratch`.
 #[inline(always)]
-fn policy_loss(weights: &[Matrix], scratch: &mut Scratch) -> f32 {
+fn policy_forward(weights: &[Matrix], scratch: &mut Scratch) -> f32 {
     let Scratch { choices, policy_gradients: gradients, policy_weights, .. } = scratch;
     *policy_weights = layer(weights[POLICY].row(scratch.head_index), &scratch.first);
     clipped_sums(weights, FOR_POLICY, &scratch.features.choices, choices);
     gradients.resize(choices.len(), 0.0);
-    let mut highest = f32::MIN;
     for (logit, lanes) in gradients.iter_mut().zip(choices.iter()) {
-        *logit = total(each_lane(|lane| lanes[lane] * lanes[lane] * policy_weights[lane]));
-        highest = highest.max(*logit);
+        *logit = total(each_lane::<LANES>(|lane| lanes[lane] * lanes[lane] * policy_weights[lane]));
     }
-    for logit in gradients.iter_mut() {
-        *logit = (*logit - highest).max(-30.0).exp();
-    }
-    let sum: f32 = gradients.iter().sum();
-    let targets = &scratch.features.policy;
-    let loss: f32 =
-        targets.iter().map(|&(place, share)| share * (sum / gradients[place]).ln()).sum();
-    for odds in gradients.iter_mut() {
-        *odds *= POLICY_SHARE / sum;
-    }
-    for &(place, share) in targets {
-        gradients[place] -= POLICY_SHARE * share;
-    }
-    POLICY_SHARE * loss
+    policy_loss(gradients, &scratch.features.policy)
 }
 
 #[cfg(test)]
@@ -332,7 +319,9 @@ mod tests {
             assert!((value - logit).abs() < 0.03, "{value} against {logit} in {game:?}");
 
             let mut floats = scratch.choices.iter().map(|lanes| {
-                total(each_lane(|lane| lanes[lane] * lanes[lane] * scratch.policy_weights[lane]))
+                total(each_lane::<LANES>(|lane| {
+                    lanes[lane] * lanes[lane] * scratch.policy_weights[lane]
+                }))
             });
             assert_eq!(floats.len(), choices.len());
             evaluator.policy(game.board(), &choices, |point, logit| {

@@ -102,10 +102,18 @@ impl AttackView {
     }
 }
 
+const FILE_A: u128 = Bitboard::file(Square::at(0)).bits();
+
+/// The points on which a piece hobbles one of the `horses`.
+#[inline(always)]
+pub fn legs(horses: Bitboard) -> Bitboard {
+    let all = horses.bits();
+    Bitboard::new(all << 9 | all >> 9 | (all & !FILE_A) >> 1 | all << 1 & !FILE_A) & Bitboard::ALL
+}
+
 /// The points that any of `side`'s `pawns` attacks.
 #[inline(always)]
 pub fn pawns(side: Side, pawns: Bitboard) -> Bitboard {
-    const FILE_A: u128 = Bitboard::file(Square::at(0)).bits();
     let (all, crossed) = (pawns.bits(), pawns.bits() & Bitboard::half(!side).bits());
     let ahead = if side == Side::First { all << 9 } else { all >> 9 };
     Bitboard::new(ahead | (crossed & !FILE_A) >> 1 | crossed << 1 & !FILE_A) & Bitboard::ALL

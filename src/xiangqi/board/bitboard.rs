@@ -121,6 +121,39 @@ impl Bitboard {
     }
 }
 
+/// For each square, a number whose bits say which of some sets hold it.
+pub struct Marks([u64x2; 16]);
+
+impl Marks {
+    /// The words that the sets have for the same sixteen squares are a matrix of bits to transpose.
+    #[inline(always)]
+    pub fn new<const N: usize>(sets: [Bitboard; N]) -> Self {
+        let mut rows = [u64x2::ZERO; 16];
+        for (row, set) in rows[..N].iter_mut().zip(sets) {
+            *row = set.0;
+        }
+        macro_rules! swap_corners {
+            ($($size:literal: $mask:literal),+) => {$(
+                for pair in 0..8 {
+                    let upper = pair / $size * 2 * $size + pair % $size;
+                    let mask = u64x2::splat(bytemuck::cast([$mask; 4]));
+                    let differences = (rows[upper] >> ($size as u32) ^ rows[upper + $size]) & mask;
+                    rows[upper + $size] ^= differences;
+                    rows[upper] ^= differences << ($size as u32);
+                }
+            )+};
+        }
+        swap_corners!(8: 0x00ff_u16, 4: 0x0f0f_u16, 2: 0x3333_u16, 1: 0x5555_u16);
+        Self(rows)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, square: Square) -> usize {
+        let words: &[u16; 8] = bytemuck::cast_ref(&self.0[square.index() % 16]);
+        words[square.index() / 16].into()
+    }
+}
+
 #[inline(always)]
 fn for_each_bit(mut bits: u64, first: usize, visit: &mut impl FnMut(Square)) {
     while bits != 0 {

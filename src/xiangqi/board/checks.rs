@@ -38,6 +38,14 @@ impl Board {
         king.king_lines & lines | king.alone
     }
 
+    /// Two sets of points. A move of `side` that checks leaves one of the first, or enters one of
+    /// the second.
+    #[inline(always)]
+    pub fn checking_zones(&self, side: Side) -> (Bitboard, Bitboard) {
+        let king = self.king(!side);
+        (king.king_lines, king.cross | king.horse_origins[0])
+    }
+
     /// The pieces that would check or face `side`'s king after its pseudo-legal move.
     #[inline(always)]
     pub fn checkers_after(&self, side: Side, mv: Move) -> Bitboard {
@@ -51,7 +59,7 @@ impl Board {
     pub fn legal_moves(&self, side: Side) -> ArrayVec<Move, MOST_MOVES> {
         let mut moves = ArrayVec::new();
         self.for_each_capture(side, |mv| moves.push(mv));
-        self.for_each_quiet(side, |_, mv| moves.push(mv));
+        self.for_each_quiet(side, |mv| moves.push(mv));
         let risky =
             if self.checkers_now(side).any() { Bitboard::ALL } else { self.king(side).king_lines };
         moves.retain(|mv| {

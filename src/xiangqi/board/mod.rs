@@ -285,24 +285,24 @@ impl Board {
 
     /// Calls `visit` with each pseudo-legal move of `side` that captures nothing.
     #[inline(always)]
-    pub fn for_each_quiet(&self, side: Side, mut visit: impl FnMut(Piece, Move)) {
+    pub fn for_each_quiet(&self, side: Side, mut visit: impl FnMut(Move)) {
         let empty = !self.occupied();
         self.for_each_piece(
             side,
             #[inline(always)]
             |kind, view| {
-                let (piece, from) = (Piece::new(side, kind), view.at().square);
+                let from = view.at().square;
                 let targets = view.steps(side, kind) & empty;
                 if matches!(kind, Kind::Chariot | Kind::Cannon) {
                     targets.for_each(
                         #[inline(always)]
-                        |to| visit(piece, Move::new(from, to)),
+                        |to| visit(Move::new(from, to)),
                     );
                 } else {
                     targets.for_each_near(
                         from,
                         #[inline(always)]
-                        |to| visit(piece, Move::new(from, to)),
+                        |to| visit(Move::new(from, to)),
                     );
                 }
             },
@@ -319,7 +319,7 @@ impl Board {
     }
 
     #[inline(always)]
-    fn for_each_but_pawns(&self, side: Side, mut visit: impl FnMut(Kind, AttackView)) {
+    pub fn for_each_but_pawns(&self, side: Side, mut visit: impl FnMut(Kind, AttackView)) {
         macro_rules! each {
             ($($kind:ident)+) => {$(
                 self.for_pair(side, Kind::$kind, #[inline(always)] |_, at| visit(Kind::$kind, at));

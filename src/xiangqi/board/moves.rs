@@ -3,6 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU16;
 
+use crate::game::Side;
 use crate::xiangqi::Square;
 
 /// A xiangqi move. It prints as its two points, such as `h2e2`.
@@ -36,6 +37,11 @@ impl Move {
 
     pub(crate) const fn to(self) -> Square {
         Square::at((self.0.get() & 127) as usize)
+    }
+
+    /// The move on a board that is turned so that `side` plays from Red's end.
+    pub(crate) fn seen_by(self, side: Side) -> Self {
+        Self::new(self.from().seen_by(side), self.to().seen_by(side))
     }
 
     /// The same move with left and right exchanged.

@@ -4,6 +4,7 @@ pub(crate) mod features;
 pub(crate) mod first_layout;
 mod hand_crafted;
 pub(crate) mod net;
+pub(crate) mod policy;
 pub(super) mod scale;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use super::rules::position::Position;
 use crate::search::MAX_PLY;
 use crate::simd::{Simd, kernel};
 use net::{Accumulator, Net};
+use policy::Policy;
 
 /// Room for any number of moves that a byte can count, which spares the bounds checks.
 const PATH: usize = 256;
@@ -41,6 +43,11 @@ impl Evaluator {
             accumulators[0] = block.refresh(board);
         }
         self.linear[0] = board.iter().map(|(square, piece)| self.net.value(piece, square)).sum();
+    }
+
+    #[inline(always)]
+    pub fn policy(&self) -> &Policy {
+        self.net.policy()
     }
 
     /// Follows a move that is about to be made on `board`.

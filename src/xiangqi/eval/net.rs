@@ -12,6 +12,7 @@ use bytemuck::Zeroable;
 use once_cell::sync::Lazy;
 
 use super::features::{self, FEATURES, Feature, FeatureGroup, MOST_FEATURES};
+use super::policy::{self, Policy};
 use super::{Evaluator, first_layout};
 use crate::game::Side;
 use crate::search::{NetError, NetFormat, Score, built_in_file};
@@ -20,6 +21,7 @@ use crate::xiangqi::board::Board;
 use crate::xiangqi::{Kind, Move, Piece, Square, Xiangqi};
 
 /// The file holds the rows, their biases, the inputs' values, the output weights and the offsets.
+/// The policy's weights follow, if the net has a policy.
 pub const FORMAT: NetFormat = NetFormat { game: "xiangqi", layout: 2 };
 pub static BUILT_IN_FILE: &[u8] = built_in_file(include_bytes!("../../../nets/xiangqi.net"));
 /// The lanes that a view may have.
@@ -78,18 +80,32 @@ pub fn bucket(movers_majors: u8, others_majors: u8) -> usize {
     usize::from(4 * movers_majors.div_ceil(2) + others_majors.div_ceil(2))
 }
 
+/// The number of weights before the policy's.
+pub const fn value_weights(width: usize) -> usize {
+    (INPUTS + 1 + 2 * BUCKETS) * width + SIDE_INPUTS + BUCKETS
+}
+
 /// The width of a net with this many weights.
-pub fn width(weight_count: usize) -> Option<usize> {
-    let count = |width| (INPUTS + 1 + 2 * BUCKETS) * width + SIDE_INPUTS + BUCKETS;
-    WIDTHS.into_iter().find(|&width| count(width) == weight_count)
+pub fn width(weight_count: usize) -> Result<usize, NetError> {
+    let fits = |&width: &usize| {
+        matches!(weight_count.checked_sub(value_weights(width)), Some(0 | policy::WEIGHTS))
+    };
+    WIDTHS.into_iter().find(fits).ok_or(NetError::Layout(FORMAT.layout))
 }
 
 /// The weights of the net in a file, in today's layout.
 pub fn decode(file: &[u8]) -> Result<Vec<i16>, NetError> {
-    let Ok(weights) = first_layout::FORMAT.decode(file) else { return FORMAT.decode(file) };
-    let converted =
-        if weights.is_empty() { Some(weights) } else { first_layout::convert(&weights) };
-    converted.ok_or(NetError::Layout(first_layout::FORMAT.layout))
+    match FORMAT.decode(file) {
+        Err(error @ NetError::Layout(layout)) if layout == first_layout::FORMAT.layout => {
+            let weights = first_layout::FORMAT.decode(file)?;
+            if weights.is_empty() {
+                Ok(weights)
+            } else {
+                first_layout::convert(&weights).ok_or(error)
+            }
+        }
+        weights => weights,
+    }
 }
 
 /// 32 lanes of Red's view, and the same lanes of Black's.
@@ -150,11 +166,12 @@ struct Linear {
 pub struct Net {
     blocks: Box<[Block]>,
     linear: Linear,
+    policy: Box<Policy>,
 }
 
 impl Default for Net {
     fn default() -> Self {
-        Self { blocks: Box::default(), linear: Linear::zeroed() }
+        Self { blocks: Box::default(), linear: Linear::zeroed(), policy: bytemuck::zeroed_box() }
     }
 }
 
@@ -171,7 +188,8 @@ impl Net {
         if weights.is_empty() {
             return Ok(Self::default());
         }
-        let width = width(weights.len()).ok_or(NetError::Layout(FORMAT.layout))?;
+        let width = width(weights.len())?;
+        let (weights, policy) = weights.split_at(value_weights(width));
         let (rows, rest) = weights.split_at(INPUTS * width);
         let (biases, rest) = rest.split_at(width);
         let (values, rest) = rest.split_at(SIDE_INPUTS);
@@ -202,6 +220,9 @@ impl Net {
         let mut net = Self { blocks: bytemuck::zeroed_slice_box(width / LANES), ..Self::default() };
         net.linear.offsets.copy_from_slice(offsets);
         net.arrange(rows, biases, values, output);
+        if let Some(weights) = policy.as_array() {
+            net.policy = Policy::new(weights);
+        }
         Ok(net)
     }
 
@@ -251,6 +272,11 @@ impl Net {
         &self.blocks
     }
 
+    #[inline(always)]
+    pub(crate) fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
     /// A piece's linear term, for Red.
     #[inline(always)]
     pub(crate) fn value(&self, piece: Piece, square: Square) -> i32 {
@@ -270,27 +296,36 @@ impl Net {
     ) -> i32 {
         const UNIT: i64 = ROW_SCALE as i64 * ROW_SCALE as i64 * OUTPUT_SCALE as i64;
         let blocks = &self.blocks[..BLOCKS];
+        // Sums that the registers cannot hold beside the bitboards are better made afterwards.
+        let adds_at_once = 2 * BLOCKS <= S::SPARE_ROWS;
+        let (mut listed, mut count) = ([0; MOST_FEATURES.next_power_of_two()], 0);
         let mut perspectives = [[simd.splat(0); 2]; BLOCKS];
-        for block in 0..BLOCKS {
-            add(simd, &mut perspectives[block], accumulators[block]);
-        }
         features::for_each_feature(
             board,
             #[inline(always)]
             |feature| {
                 let index = feature.index() % self.linear.features.len();
-                for block in 0..BLOCKS {
-                    add(simd, &mut perspectives[block], &blocks[block].features[index]);
+                if adds_at_once {
+                    for block in 0..BLOCKS {
+                        add(simd, &mut perspectives[block], &blocks[block].features[index]);
+                    }
+                } else {
+                    listed[count % listed.len()] = index as u16;
+                    count += 1;
                 }
                 linear += self.linear.features[index];
             },
         );
         let bucket = bucket(board.majors(side), board.majors(!side));
         let mut total = simd.zero_sums();
-        for block in 0..BLOCKS {
+        for ((block, mut views), accumulator) in blocks.iter().zip(perspectives).zip(accumulators) {
+            add(simd, &mut views, accumulator);
+            for &index in &listed[..count] {
+                add(simd, &mut views, &block.features[usize::from(index) % block.features.len()]);
+            }
             for viewer in Side::BOTH {
-                let weights = simd.load(&blocks[block].output[bucket][usize::from(viewer != side)]);
-                let clipped = simd.clip(perspectives[block][viewer.index()], ROW_SCALE);
+                let weights = simd.load(&block.output[bucket][usize::from(viewer != side)]);
+                let clipped = simd.clip(views[viewer.index()], ROW_SCALE);
                 total = simd.dot(total, simd.mul(clipped, weights), clipped);
             }
         }

@@ -42,8 +42,8 @@ pub struct Histories {
     quiet: [[[History; Square::SLOTS]; Square::SLOTS]; 2],
     continuation: [[ContinuationHistory; 2]; 2 * net::PLACES + 1],
     capture: ByPieceAndTarget<[History; Kind::COUNT]>,
-    /// For each group of pieces, by its key, and then by the side to move.
-    correction: [[[History<{ tuning::CORRECTION_LIMIT }>; 2]; CORRECTION_SLOTS]; 4],
+    /// For each group of pieces and for the last two moves, by a key, and then by the side to move.
+    correction: [[[History<{ tuning::CORRECTION_LIMIT }>; 2]; CORRECTION_SLOTS]; 5],
 }
 
 /// The reward for a move that was best at this depth.
@@ -130,8 +130,8 @@ impl Histories {
 
     /// The points by which searches have beaten the evaluation in positions like this one.
     #[inline(always)]
-    pub fn correction(&self, position: &Position) -> i32 {
-        let (slots, mut sum) = (correction_slots(position), 0);
+    pub fn correction(&self, position: &Position, continuations: ContinuationKeys) -> i32 {
+        let (slots, mut sum) = (correction_slots(position, continuations), 0);
         for (table, slot) in self.correction.iter().zip(slots) {
             sum += table[slot][position.side().index()].get();
         }
@@ -140,24 +140,33 @@ impl Histories {
 
     /// Starts loading what [`correction`](Self::correction) will need.
     #[inline(always)]
-    pub fn prefetch_correction(&self, position: &Position) {
-        for (table, slot) in self.correction.iter().zip(correction_slots(position)) {
+    pub fn prefetch_correction(&self, position: &Position, continuations: ContinuationKeys) {
+        for (table, slot) in self.correction.iter().zip(correction_slots(position, continuations)) {
             prefetch(&raw const table[slot]);
         }
     }
 
-    pub fn update_correction(&mut self, position: &Position, error: i32, depth: i32) {
+    pub fn update_correction(
+        &mut self,
+        position: &Position,
+        continuations: ContinuationKeys,
+        error: i32,
+        depth: i32,
+    ) {
         let bonus =
             (error * depth / 4).clamp(-tuning::CORRECTION_LIMIT / 4, tuning::CORRECTION_LIMIT / 4);
-        for (table, slot) in self.correction.iter_mut().zip(correction_slots(position)) {
+        for (table, slot) in
+            self.correction.iter_mut().zip(correction_slots(position, continuations))
+        {
             table[slot][position.side().index()].update(bonus);
         }
     }
 }
 
 #[inline(always)]
-fn correction_slots(position: &Position) -> [usize; 4] {
+fn correction_slots(position: &Position, [last, earlier]: ContinuationKeys) -> [usize; 5] {
     let [[a, b], [c, d]] = position.state().group_keys.0;
     let slot = |key| usize::from(key) % CORRECTION_SLOTS;
-    [slot(a), slot(b), slot(c), slot(d)]
+    let moves = last.0.wrapping_mul(ContinuationKey::NONE.0 + 1).wrapping_add(earlier.0);
+    [slot(a), slot(b), slot(c), slot(d), slot(moves)]
 }

@@ -4,7 +4,6 @@ mod history;
 mod node;
 mod picker;
 mod proof;
-mod prospects;
 mod quiescence;
 mod rulings;
 mod selectivity;
@@ -74,7 +73,7 @@ impl Search {
         self.stack[ply].continuation = ContinuationKey::new(board.mover(mv), mv.to());
         self.evaluator.push(simd, board, mv);
         self.position.make(mv, gives_check);
-        self.histories.prefetch_correction(&self.position);
+        self.histories.prefetch_correction(&self.position, self.stack.continuations(ply + 1));
         self.stack[ply + 1].raw_eval = None;
         context.count_node();
     }
@@ -122,7 +121,7 @@ impl Search {
         if self.position.in_check() {
             return (NO_EVAL, NO_EVAL);
         }
-        let correction = self.histories.correction(&self.position);
+        let correction = self.histories.correction(&self.position, self.stack.continuations(ply));
         let raw = match entry {
             Some(entry) => entry.eval,
             None => self.raw_eval(simd, ply),
@@ -207,7 +206,7 @@ impl Worker<Xiangqi> for Search {
             return vec![mv];
         }
         let mut picker = Picker::all(None, None, self.stack.continuations(0));
-        std::iter::from_fn(|| picker.next(Scalar, &self.position, &self.histories)).collect()
+        std::iter::from_fn(|| picker.next(Scalar, self)).collect()
     }
 
     fn evaluate_root(&mut self) -> Score {
@@ -223,7 +222,7 @@ impl Worker<Xiangqi> for Search {
         alpha: Score,
         beta: Score,
     ) -> Score {
-        let candidate = self.candidate(self.stack.continuations(0), mv, index as i32 + 1);
+        let candidate = self.candidate(self.stack.continuations(0), mv, index as i32 + 1, 0);
         let reduction = selectivity::late_move_reduction(depth, &candidate) - tuning::PLY;
         self.stack[2].cutoffs = 0;
         self.make(Scalar, context, 0, mv, candidate.gives_check);
@@ -251,10 +250,10 @@ impl Xiangqi {
 impl Searchable for Xiangqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 2_071_041;
+    const BENCH_NODES: u64 = 2_411_658;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(31), Score(55), Score(74), Score(7), Score(30), Score(22), Score(23)];
+        &[Score(28), Score(21), Score(72), Score(14), Score(59), Score(28), Score(14)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

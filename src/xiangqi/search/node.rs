@@ -65,6 +65,8 @@ pub struct Candidate {
     pub is_capture: bool,
     pub gives_check: bool,
     pub history: i32,
+    /// See [`Picker::gap`].
+    pub gap: i32,
 }
 
 impl Search {
@@ -120,6 +122,7 @@ impl Search {
                 self.update_history_by_eval(&node);
             }
             if !N::PV && !node.in_check && excluded.is_none() && !args.beta.is_mate() {
+                node.args.depth += self.hindsight(&node);
                 let adjusted_eval = tt_adjusted_eval(node.eval, entry);
                 if let Some(score) = self.prune_node(simd, context, &node, adjusted_eval) {
                     return score;
@@ -147,7 +150,8 @@ impl Search {
     ) -> Node {
         let in_check = self.position.in_check();
         let (raw_eval, eval) = self.evaluations(simd, args.ply, entry);
-        let earlier = self.stack.before(args.ply, 2).eval;
+        let plies_back = if self.stack.before(args.ply, 2).eval == NO_EVAL { 4 } else { 2 };
+        let earlier = self.stack.before(args.ply, plies_back).eval;
         self.stack[args.ply].eval = eval;
         self.stack[args.ply + 1].killer = None;
         self.stack[args.ply + 2].cutoffs = 0;
@@ -166,10 +170,11 @@ impl Search {
         let SearchArgs { ply, depth, mut alpha, beta, .. } = node.args;
         let continuations = self.stack.continuations(ply);
         let mut picker = Picker::all(node.tt_move(), self.stack[ply].killer, continuations);
+        let left_out = if N::PV { None } else { self.prune_quiets(node, &mut picker) };
         let (mut best, mut best_move, mut number) = (Score::loss_in(ply), None, 0);
         let mut searched_moves = ArrayVec::<Move, MOST_SEARCHED_MOVES>::new();
         let mut prefetched = None;
-        while let Some(mv) = picker.next(simd, &self.position, &self.histories) {
+        while let Some(mv) = picker.next(simd, self) {
             if Some(mv) == node.excluded {
                 continue;
             }
@@ -183,7 +188,7 @@ impl Search {
             if let Some(upcoming) = prefetched {
                 context.table.prefetch(self.position.key_after(upcoming));
             }
-            let candidate = self.candidate(continuations, mv, number);
+            let candidate = self.candidate(continuations, mv, number, picker.gap());
             let reduction = self.reduction(node, &candidate);
             if !best.is_loss()
                 && self.prune_move(simd, node, &candidate, reduction, alpha, &mut picker)
@@ -218,6 +223,7 @@ impl Search {
                 searched_moves.push(mv);
             }
         }
+        best = best.max(left_out.unwrap_or(best));
         if node.excluded.is_some() {
             return if number == 0 { alpha } else { best };
         }
@@ -234,6 +240,7 @@ impl Search {
         continuations: ContinuationKeys,
         mv: Move,
         number: i32,
+        gap: i32,
     ) -> Candidate {
         let board = self.position.board();
         let is_capture = board.is_capture(mv);
@@ -242,7 +249,7 @@ impl Search {
         } else {
             self.histories.quiet_scorer(self.position.side(), continuations)(board.mover(mv), mv)
         };
-        Candidate { mv, number, is_capture, gives_check: board.gives_check(mv), history }
+        Candidate { mv, number, is_capture, gives_check: board.gives_check(mv), history, gap }
     }
 
     /// Scores the move just made for its mover, whose `args` it is: reduced first, if it is late.
@@ -262,7 +269,9 @@ impl Search {
         let mut score = alpha + 1;
         if number > 1 && depth > 0 {
             let reduced = (depth - reduction / tuning::PLY).max(1).min(depth);
+            self.stack[args.ply].reduction = depth - reduced;
             score = -self.search::<NonPv>(simd, context, zero_window(reduced, true));
+            self.stack[args.ply].reduction = 0;
             if score > alpha && reduced < depth {
                 depth += i32::from(score > best + tuning::deeper_margin());
                 depth -= i32::from(score < best + tuning::shallower_margin() && !N::PV);
@@ -303,7 +312,8 @@ impl Search {
         if best_is_quiet {
             self.stack[ply].killer = best_move;
         }
-        for (mv, bonus) in searched_moves.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
+        let malus = bonus * tuning::malus_share() / 64;
+        for (mv, bonus) in searched_moves.iter().map(|&mv| (mv, -malus)).chain([(best, bonus)]) {
             if board.is_capture(mv) {
                 self.histories.update_capture(board, mv, bonus);
             } else if best_is_quiet {
@@ -339,7 +349,9 @@ impl Search {
         let shown = if best > node.eval { bound.is_lower() } else { bound.is_upper() };
         let captures = best_move.is_some_and(|mv| self.position.board().is_capture(mv));
         if shown && !captures && !node.in_check {
-            self.histories.update_correction(&self.position, best - node.eval, node.args.depth);
+            let (continuations, error) =
+                (self.stack.continuations(node.args.ply), best - node.eval);
+            self.histories.update_correction(&self.position, continuations, error, node.args.depth);
         }
     }
 }

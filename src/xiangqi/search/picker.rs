@@ -3,12 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::history::{ContinuationKeys, Histories};
-use super::prospects::Prospects;
-use super::tuning;
+use super::{Search, tuning};
 use crate::game::Move as _;
 use crate::simd::{Simd, kernel};
 use crate::xiangqi::Move;
 use crate::xiangqi::board::MOST_MOVES;
+use crate::xiangqi::board::bitboard::Bitboard;
+use crate::xiangqi::eval::policy::Policy;
 use crate::xiangqi::rules::position::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,17 +21,24 @@ enum Stage {
     Quiets,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum QuietsWanted {
+    All,
+    Checks,
+    None,
+}
+
 /// A move below its score in one word, so that the best of a list is its maximum. None is zero.
 #[derive(Clone, Copy)]
 struct ScoredMove(u32);
 
 impl ScoredMove {
     const ZERO_SCORE: i32 = 1 << 15;
+    const LARGEST_SCORE: i32 = Self::ZERO_SCORE - 2;
 
-    /// The score must fit in 16 bits.
     #[inline(always)]
     fn new(mv: Move, score: i32) -> Self {
-        debug_assert!(score.abs() < Self::ZERO_SCORE - 1);
+        let score = score.clamp(-Self::LARGEST_SCORE, Self::LARGEST_SCORE);
         Self(((score + Self::ZERO_SCORE) as u32) << 16 | u32::from(mv.to_bits()))
     }
 
@@ -65,11 +73,6 @@ impl ScoredMoves {
         self.words.push(ranked.0);
     }
 
-    #[inline(always)]
-    fn retain(&mut self, keep: impl Fn(Move) -> bool) {
-        self.words.retain(|word| keep(ScoredMove(*word).mv()));
-    }
-
     /// Fills the last group with zeros, and finds the best. Call it once all moves are in.
     #[inline(always)]
     fn close(&mut self, simd: impl Simd) {
@@ -95,7 +98,7 @@ pub struct Picker {
     tt_move: Option<Move>,
     killer: Option<Move>,
     continuations: ContinuationKeys,
-    wants_quiets: bool,
+    quiets: QuietsWanted,
     /// What a capture must gain to be handed out at all. Without it, none is left out.
     see_threshold: Option<i32>,
     /// The moves of the current stage.
@@ -103,6 +106,8 @@ pub struct Picker {
     /// The captures put off until last, best first.
     bad_captures: ArrayVec<Move, MOST_MOVES>,
     bad_captures_taken: usize,
+    best_quiet_score: i32,
+    gap: i32,
 }
 
 impl Picker {
@@ -118,23 +123,38 @@ impl Picker {
             tt_move,
             killer: killer.filter(|_| killer != tt_move),
             continuations,
-            wants_quiets: true,
+            quiets: QuietsWanted::All,
             see_threshold: None,
             moves: ScoredMoves { words: ArrayVec::new(), best: 0 },
             bad_captures: ArrayVec::new(),
             bad_captures_taken: 0,
+            best_quiet_score: 0,
+            gap: 0,
         }
     }
 
     /// From now on, picks only the captures whose exchange gains at least this much.
     #[inline(always)]
     pub fn keep_to_captures(&mut self, see_threshold: i32) {
-        (self.wants_quiets, self.see_threshold) = (false, Some(see_threshold));
+        (self.quiets, self.see_threshold) = (QuietsWanted::None, Some(see_threshold));
+    }
+
+    /// Leaves out the quiet moves that do not check, but for the TT move and the killer.
+    #[inline(always)]
+    pub fn keep_to_quiet_checks(&mut self) {
+        self.quiets = QuietsWanted::Checks;
     }
 
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
-        self.wants_quiets = false;
+        self.quiets = QuietsWanted::None;
+    }
+
+    /// How far the last move's score, in the policy's units, is below that of the best quiet move.
+    /// It is 0 for a move that was not ranked among those.
+    #[inline(always)]
+    pub fn gap(&self) -> i32 {
+        self.gap
     }
 
     /// The pseudo-legal move that is likely to be picked next, if that is known yet.
@@ -144,15 +164,10 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn next(
-        &mut self,
-        simd: impl Simd,
-        position: &Position,
-        histories: &Histories,
-    ) -> Option<Move> {
+    pub fn next(&mut self, simd: impl Simd, search: &Search) -> Option<Move> {
         loop {
-            let mv = self.next_pseudo_legal(simd, position, histories)?;
-            if position.is_legal(mv) {
+            let mv = self.next_pseudo_legal(simd, search)?;
+            if search.position.is_legal(mv) {
                 return Some(mv);
             }
         }
@@ -160,17 +175,13 @@ impl Picker {
 
     /// Each stage falls through to the next, since a jump by stage is hard to predict.
     #[inline(always)]
-    fn next_pseudo_legal(
-        &mut self,
-        simd: impl Simd,
-        position: &Position,
-        histories: &Histories,
-    ) -> Option<Move> {
+    fn next_pseudo_legal(&mut self, simd: impl Simd, search: &Search) -> Option<Move> {
+        let (position, histories) = (&search.position, &*search.histories);
         let (board, side) = (position.board(), position.side());
         if self.stage == Stage::HashMove {
             self.stage = Stage::FindCaptures;
             if let Some(mv) = self.tt_move
-                && (self.wants_quiets || board.is_capture(mv))
+                && (self.quiets != QuietsWanted::None || board.is_capture(mv))
                 && board.is_pseudo_legal(side, mv)
             {
                 return Some(mv);
@@ -187,26 +198,47 @@ impl Picker {
             }
             self.stage = Stage::FindQuiets;
             if let Some(mv) = self.killer
-                && self.wants_quiets
+                && self.quiets != QuietsWanted::None
                 && !board.is_capture(mv)
                 && board.is_pseudo_legal(side, mv)
             {
                 return Some(mv);
             }
         }
-        if self.wants_quiets {
+        if self.quiets != QuietsWanted::None {
             if self.stage == Stage::FindQuiets {
                 self.stage = Stage::Quiets;
-                find_quiets(simd, &mut self.moves, position, histories, self.continuations);
+                if self.quiets == QuietsWanted::Checks || position.in_check() {
+                    find_checks_or_evasions(
+                        simd,
+                        &mut self.moves,
+                        position,
+                        histories,
+                        self.continuations,
+                    );
+                } else {
+                    let policy = search.evaluator.policy();
+                    find_quiets(
+                        simd,
+                        &mut self.moves,
+                        position,
+                        histories,
+                        self.continuations,
+                        policy,
+                    );
+                }
+                self.best_quiet_score = self.moves.peek().map_or(0, ScoredMove::score);
             }
             while let Some(ranked) = self.moves.take_best(simd) {
                 let mv = Some(ranked.mv());
                 if mv != self.tt_move && mv != self.killer {
+                    self.gap = self.best_quiet_score - ranked.score();
                     return mv;
                 }
             }
-            self.wants_quiets = false;
+            self.quiets = QuietsWanted::None;
         }
+        self.gap = 0;
         self.bad_captures_taken += 1;
         self.bad_captures.get(self.bad_captures_taken - 1).copied()
     }
@@ -252,8 +284,40 @@ fn find_captures(
     });
 }
 
+/// A quiet move's history, in the policy's units.
+#[inline(always)]
+fn weighed(history: i32) -> i32 {
+    history * tuning::history_weight() / 256
+}
+
 #[inline(always)]
 fn find_quiets(
+    simd: impl Simd,
+    moves: &mut ScoredMoves,
+    position: &Position,
+    histories: &Histories,
+    continuations: ContinuationKeys,
+    policy: &Policy,
+) {
+    kernel!(simd, {
+        histories.prefetch_continuations(position.side(), continuations);
+        let history = histories.quiet_scorer(position.side(), continuations);
+        moves.clear();
+        policy.rate_quiets(
+            simd,
+            position.board(),
+            position.side(),
+            #[inline(always)]
+            |piece, mv, score| moves.push(ScoredMove::new(mv, score + weighed(history(piece, mv)))),
+        );
+        moves.close(simd);
+    });
+}
+
+/// The quiet moves that may answer a check, or with none to answer, those that give one. They are
+/// too few to be worth the policy's time.
+#[inline(always)]
+fn find_checks_or_evasions(
     simd: impl Simd,
     moves: &mut ScoredMoves,
     position: &Position,
@@ -262,22 +326,64 @@ fn find_quiets(
 ) {
     kernel!(simd, {
         let (board, side) = (position.board(), position.side());
-        histories.prefetch_continuations(side, continuations);
-        let score = histories.quiet_scorer(side, continuations);
-        let prospects = Prospects::new(board, side);
-        moves.clear();
-        board.for_each_quiet(
+        let (origins, targets) = if position.in_check() {
+            (board.check_zone(side), board.check_zone(side))
+        } else {
+            board.checking_zones(side)
+        };
+        let mut found = ArrayVec::<Move, MOST_MOVES>::new();
+        board.for_each_piece(
             side,
             #[inline(always)]
-            |piece, mv| {
-                let score = score(piece, mv) + prospects.bonus(piece.kind(), mv);
-                moves.push(ScoredMove::new(mv, score >> 2));
+            |kind, view| {
+                let from = view.at().square;
+                let zone = if origins.contains(from) { Bitboard::ALL } else { targets };
+                for to in view.steps(side, kind) & zone & !board.occupied() {
+                    found.push(Move::new(from, to));
+                }
             },
         );
-        if position.in_check() {
-            let zone = board.check_zone(side);
-            moves.retain(|mv| zone.contains(mv.from()) || zone.contains(mv.to()));
+        let history = histories.quiet_scorer(side, continuations);
+        moves.clear();
+        for &mv in &found {
+            if position.in_check() || board.gives_check(mv) {
+                moves.push(ScoredMove::new(mv, weighed(history(board.mover(mv), mv))));
+            }
         }
         moves.close(simd);
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Worker;
+    use crate::simd::Scalar;
+    use crate::xiangqi::Xiangqi;
+    use crate::xiangqi::tests::{for_each_double_check, for_each_random_position};
+
+    #[test]
+    fn each_wanted_move_is_picked_once() {
+        let mut search = Search::new(None);
+        let sorted = |mut moves: Vec<Move>| {
+            moves.sort_by_key(|mv| mv.to_bits());
+            moves
+        };
+        let mut check = |game: &Xiangqi| {
+            let mut legal = sorted(game.position.legal_moves().to_vec());
+            assert_eq!(sorted(search.set_root(game, usize::MAX)), legal);
+            if !game.position.in_check() {
+                let mut picker = Picker::all(None, None, search.stack.continuations(0));
+                picker.keep_to_quiet_checks();
+                let board = game.position.board();
+                legal.retain(|&mv| board.is_capture(mv) || board.gives_check(mv));
+                assert_eq!(
+                    sorted(std::iter::from_fn(|| picker.next(Scalar, &search)).collect()),
+                    legal
+                );
+            }
+        };
+        for_each_random_position(8, &mut check);
+        for_each_double_check(200, check);
+    }
 }

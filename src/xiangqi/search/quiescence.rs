@@ -54,7 +54,8 @@ impl Search {
                 if entry.is_none() {
                     context.table.store(key, ply, found);
                 }
-                return found.score;
+                let lead = if beta.is_mate() { 0 } else { found.score - beta };
+                return found.score - lead * tuning::stand_pat_discount() / 64;
             }
             alpha = alpha.max(found.score);
 
@@ -64,7 +65,7 @@ impl Search {
                 picker.keep_to_captures(tuning::see_quiescence());
             }
             let (last_target, mut tried) = (self.position.state().mv.map(Move::to), 0);
-            while let Some(mv) = picker.next(simd, &self.position, &self.histories) {
+            while let Some(mv) = picker.next(simd, self) {
                 context.table.prefetch(self.position.key_after(mv));
                 let board = self.position.board();
                 let gives_check = board.gives_check(mv);

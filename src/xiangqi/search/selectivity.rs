@@ -3,22 +3,47 @@
 use super::node::{Candidate, Node, SearchArgs};
 use super::picker::Picker;
 use super::tuning::{self, PLY};
-use super::{ContinuationKey, Search};
+use super::{ContinuationKey, NO_EVAL, Search};
 use crate::search::{Bound, Context, NodeKind, NonPv, Score, ln_product};
 use crate::simd::Simd;
 use crate::xiangqi::Move;
+use crate::xiangqi::eval::policy::POLICY_SCALE;
+
+/// Beyond these points, a lead over alpha and a shortfall from it say nothing new about a position.
+const LARGEST_LEAD: i32 = 100;
+const LARGEST_SHORTFALL: i32 = 200;
 
 /// The late move reduction (LMR), before anything else is known about it.
 #[inline(always)]
 pub fn late_move_reduction(depth: i32, candidate: &Candidate) -> i32 {
     let base_reduction = ln_product(depth as usize, candidate.number as usize);
-    tuning::reduction_base() + base_reduction * tuning::reduction_slope() / PLY
+    tuning::reduction_base()
+        + base_reduction * tuning::reduction_slope() / PLY
+        + candidate.gap * tuning::reduction_gap() / POLICY_SCALE
         - candidate.history * PLY / tuning::history_per_ply()
         + i32::from(candidate.gives_check) * tuning::reduction_check()
         + i32::from(candidate.is_capture) * tuning::reduction_capture()
 }
 
+/// The most that a quiet move is expected to score with this many plies after it.
+#[inline(always)]
+fn futility_value(node: &Node, depth: i32) -> Score {
+    node.eval + tuning::futility_base() + tuning::futility_per_depth() * depth
+}
+
 impl Search {
+    /// The ply that a reduced move gets back or loses, now that its effect on the evaluation is known.
+    #[inline(always)]
+    pub(super) fn hindsight(&self, node: &Node) -> i32 {
+        let parent = self.stack.before(node.args.ply, 1);
+        if parent.eval == NO_EVAL || parent.reduction == 0 {
+            return 0;
+        }
+        let loss = node.eval.0 + parent.eval.0;
+        i32::from(parent.reduction >= tuning::hindsight_reduction() && loss < 0)
+            - i32::from(node.args.depth > 1 && loss > tuning::hindsight_margin())
+    }
+
     /// Razoring, reverse futility pruning, null move and `ProbCut`, for a zero-window node.
     #[inline(always)]
     pub(super) fn prune_node(
@@ -105,7 +130,7 @@ impl Search {
         let depth = depth - tuning::probcut_reduction();
         let mut picker = Picker::all(node.tt_move(), None, self.stack.continuations(ply));
         picker.keep_to_captures(target - node.eval);
-        while let Some(mv) = picker.next(simd, &self.position, &self.histories) {
+        while let Some(mv) = picker.next(simd, self) {
             self.make(simd, context, ply, mv, self.position.board().gives_check(mv));
             let args = SearchArgs::zero_window(ply + 1, depth, -target + 1, !cut_node);
             let mut score =
@@ -132,15 +157,46 @@ impl Search {
         let tt_move_captures =
             node.tt_move().is_some_and(|mv| self.position.board().is_capture(mv));
         let siblings_refuted = self.stack[node.args.ply + 1].cutoffs > 2;
-        late_move_reduction(node.args.depth, candidate) - tuning::reduction_off_pv()
+        let by_eval = if node.in_check {
+            tuning::reduction_in_check()
+        } else {
+            let shortfall = (node.args.alpha - node.eval).clamp(-LARGEST_LEAD, LARGEST_SHORTFALL);
+            i32::from(!node.improving) * tuning::reduction_not_improving()
+                + shortfall * tuning::reduction_per_shortfall() / 100
+        };
+        late_move_reduction(node.args.depth, candidate) + by_eval - tuning::reduction_off_pv()
             + i32::from(!node.was_pv) * tuning::reduction_off_pv()
             + i32::from(node.args.cut_node) * tuning::reduction_cut_node()
-            + i32::from(!node.improving && !node.in_check) * tuning::reduction_not_improving()
             + i32::from(tt_move_captures) * tuning::reduction_tt_capture()
             + i32::from(siblings_refuted) * tuning::reduction_refuted_siblings()
     }
 
-    /// Late move pruning, then futility, history and static exchange (SEE) pruning of one move.
+    /// Has the picker leave out the quiet moves that do not check, if all of them are futile.
+    /// The answer is then the most that one of those could score.
+    #[inline(always)]
+    pub(super) fn prune_quiets(&self, node: &Node, picker: &mut Picker) -> Option<Score> {
+        let SearchArgs { depth, alpha, .. } = node.args;
+        let value = futility_value(node, depth - 1);
+        if node.in_check || depth - 1 > tuning::futility_depth() || value > alpha {
+            return None;
+        }
+        if self.checks_are_futile(value, alpha) && node.tt_move().is_none() {
+            picker.skip_quiets();
+        } else {
+            picker.keep_to_quiet_checks();
+        }
+        Some(value)
+    }
+
+    #[inline(always)]
+    fn checks_are_futile(&self, futility_value: Score, alpha: Score) -> bool {
+        // A side that has just checked may have given up material to mate with a further check.
+        futility_value + tuning::futility_of_checks() <= alpha
+            && !alpha.is_mate()
+            && !self.position.past().last().is_some_and(|reply| reply.in_check)
+    }
+
+    /// Late move and policy pruning, then futility, history and static exchange (SEE) pruning of one move.
     #[inline(always)]
     pub(super) fn prune_move(
         &self,
@@ -152,34 +208,37 @@ impl Search {
         picker: &mut Picker,
     ) -> bool {
         let (depth, board) = (node.args.depth, self.position.board());
-        if 16 * candidate.number * (2 - i32::from(node.improving))
-            >= tuning::lmp_base() + tuning::lmp_per_depth_squared() * depth * depth
+        let is_unlikely = candidate.gap > tuning::gap_base() + tuning::gap_per_depth() * depth
+            && !alpha.is_mate();
+        if is_unlikely
+            || 16 * candidate.number * (2 - i32::from(node.improving))
+                >= tuning::lmp_base() + tuning::lmp_per_depth_squared() * depth * depth
         {
             picker.skip_quiets();
-        }
-        if candidate.is_capture || candidate.gives_check {
-            return !board.see_at_least(
-                simd,
-                candidate.mv,
-                tuning::see_capture_per_depth() * depth,
-            );
         }
         let reduced = (depth - 1 - reduction / PLY).max(0).min(depth);
-        let futility_value =
-            node.eval + tuning::futility_base() + tuning::futility_per_depth() * reduced;
-        let see_threshold = tuning::see_quiet_per_depth_squared() * reduced * reduced;
-        let is_futile =
-            !node.in_check && reduced <= tuning::futility_depth() && futility_value <= alpha;
-        // A side that has just checked may have given up material to mate with a further check.
-        let attacking = || self.position.past().last().is_some_and(|reply| reply.in_check);
-        if is_futile
-            && futility_value + tuning::futility_of_checks() <= alpha
-            && !alpha.is_mate()
-            && !attacking()
-        {
+        let may_be_futile = !node.in_check && reduced <= tuning::futility_depth();
+        if candidate.is_capture || candidate.gives_check {
+            let margin =
+                tuning::capture_futility_base() + tuning::capture_futility_per_depth() * reduced;
+            let is_futile = may_be_futile
+                && !candidate.gives_check
+                && node.eval + board.gain(candidate.mv) + margin <= alpha;
+            return is_futile
+                || !board.see_at_least(
+                    simd,
+                    candidate.mv,
+                    tuning::see_capture_per_depth() * depth,
+                );
+        }
+        let value = futility_value(node, reduced);
+        let is_futile = may_be_futile && value <= alpha;
+        if is_futile && self.checks_are_futile(value, alpha) {
             picker.skip_quiets();
         }
-        is_futile
+        let see_threshold = tuning::see_quiet_per_depth_squared() * reduced * reduced;
+        is_unlikely
+            || is_futile
             || candidate.history < tuning::history_pruning_per_depth() * depth
             || !board.see_at_least(simd, candidate.mv, see_threshold)
     }
@@ -208,9 +267,10 @@ impl Search {
         let args = SearchArgs::zero_window(ply, (depth - 1) / 2, singular_beta, cut_node);
         let best_other = self.node::<NonPv>(simd, context, args, Some(mv));
         if best_other < singular_beta {
-            Ok(1 + i32::from(
-                !N::PV && best_other < singular_beta - tuning::double_extension_margin(),
-            ))
+            let lead = if N::PV { 0 } else { singular_beta - best_other };
+            let is_quiet = !self.position.board().is_capture(mv);
+            Ok(1 + i32::from(lead > tuning::double_extension_margin())
+                + i32::from(is_quiet && lead > tuning::triple_extension_margin()))
         } else if !N::PV && best_other >= beta && !best_other.is_mate() {
             Err(best_other)
         } else {

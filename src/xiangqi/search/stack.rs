@@ -9,8 +9,8 @@ use crate::xiangqi::Move;
 /// Stands for the evaluation of a position in check, which has none.
 pub const NO_EVAL: Score = Score(-Score::INFINITE.0);
 
-/// Room for every ply, and for the two after the last and the two before the root.
-const SLOTS: usize = (MAX_PLY + 5).next_power_of_two();
+/// Room for every ply, and for the two after the last and the four before the root.
+const SLOTS: usize = (MAX_PLY + 7).next_power_of_two();
 
 #[derive(Clone, Copy)]
 pub struct StackEntry {
@@ -24,6 +24,8 @@ pub struct StackEntry {
     pub killer: Option<Move>,
     /// How many nodes of this ply have failed high under the same grandparent.
     pub cutoffs: u32,
+    /// The plies by which the move being searched is reduced.
+    pub reduction: i32,
 }
 
 /// The index wraps, so it needs no bounds check, and the plies before the root have empty stack entries.
@@ -37,6 +39,7 @@ impl Stack {
             continuation: ContinuationKey::NONE,
             killer: None,
             cutoffs: 0,
+            reduction: 0,
         }; SLOTS],
     );
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{for_each_random_position, game};
 use crate::game::{Game, Side};
 use crate::xiangqi::eval::features::FeatureGroup::{self, Aim, CannonMoves, Danger, Material, Pin};
-use crate::xiangqi::eval::features::{self, GUARDS, MOST_FEATURES, attackers};
+use crate::xiangqi::eval::features::{self, GUARDS, attackers};
 use crate::xiangqi::eval::net::Net;
 use crate::xiangqi::{Board, Kind, Piece};
 
@@ -27,7 +27,6 @@ fn coordinates(fen: &str, side: Side, group: FeatureGroup) -> Vec<[usize; 3]> {
 
 #[test]
 fn features_do_not_depend_on_wing_or_colour_and_keep_to_their_bounds() {
-    assert_eq!(2 * FeatureGroup::ALL.map(FeatureGroup::most).iter().sum::<usize>(), MOST_FEATURES);
     for_each_random_position(10, |game| {
         let turned = Board::with_pieces(game.pieces().map(|(square, piece)| {
             (square.mirrored().seen_by(Side::Second), Piece::new(!piece.side(), piece.kind()))

@@ -3,6 +3,7 @@
 mod chinese_rules;
 pub mod collection;
 mod features;
+mod policy;
 mod rule_book;
 mod rulings;
 mod searching;
@@ -24,13 +25,13 @@ fn search(game: &Xiangqi, limits: &Limits<Move>) -> Analysis<Move> {
 }
 
 /// Shows `visit` every position of some seeded random games, which run on into bare endings.
-fn for_each_random_position(games: u32, visit: impl FnMut(&Xiangqi)) {
+pub fn for_each_random_position(games: u32, visit: impl FnMut(&Xiangqi)) {
     crate::property::for_each_position(&Xiangqi::default(), games, 480, visit);
 }
 
 /// Shows `visit` seeded positions in which several pieces check the mover's crowded king. Random
 /// games hardly ever reach one.
-fn for_each_double_check(count: usize, visit: impl FnMut(&Xiangqi)) {
+pub fn for_each_double_check(count: usize, visit: impl FnMut(&Xiangqi)) {
     let mut rng = fastrand::Rng::with_seed(1);
     let crowd = || {
         let (mut placement, side) = ([None; Square::COUNT], rng.choice(Side::BOTH)?);

@@ -26,7 +26,7 @@ fn a_trained_net_has_learnt_and_plays_and_can_be_trained_on() {
     assert!(number_after("loss ", &output) < number_after("loss ", &progress) / 2.0, "{progress}");
     assert!(number_after("against float: ", &output) < 8.0, "{output}");
     let plot = String::from_utf8(folder.read("net.svg")).unwrap();
-    assert!(plot.matches("stroke-width=\"2\"").count() == 2 && !plot.contains("NaN"), "{plot}");
+    assert!(plot.matches("stroke-width=\"2\"").count() == 4 && !plot.contains("NaN"), "{plot}");
     assert!(!folder.has("net.checkpoint"));
 
     folder.run("selfplay --game xiangqi --out more --games 1 --nodes 20 --net net");
@@ -49,6 +49,25 @@ fn a_trained_net_has_learnt_and_plays_and_can_be_trained_on() {
         2,
         "at least that of --init",
     );
+}
+
+#[test]
+fn a_policy_can_be_added_to_a_released_net_whose_value_stays_as_it_is() {
+    let folder = with_games();
+    folder.write("old", include_bytes!("../../released/xiangqi.net"));
+    let (output, progress) =
+        folder.run(&format!("{TRAIN} games --out new --init old --policy-only --epochs 3"));
+    let held_out = |text: &str| {
+        let losses = text.split_once(" held out ").unwrap().1;
+        (number_after("", losses), number_after("(policy ", losses))
+    };
+    let (before, after) = (held_out(&progress), held_out(&output));
+    assert!((after.0 - before.0).abs() < 2e-6 && after.1 < 0.95 * before.1, "{progress}");
+
+    folder.run("selfplay --game jiaqi --out jiaqi --games 1 --nodes 20");
+    folder.write("jiaqi.net", include_bytes!("../../../nets/jiaqi.net"));
+    let jiaqi = "train --game jiaqi jiaqi --out net --init jiaqi.net --policy-only";
+    folder.assert_refused(jiaqi, 1, "net has no policy");
 }
 
 /// Kills a run that has done an epoch. One that ends before the signal comes is run again.

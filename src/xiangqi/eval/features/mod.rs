@@ -122,7 +122,14 @@ impl FeatureGroup {
 pub const FEATURES: usize = FeatureGroup::Material.numbers().end;
 
 /// No position has more features.
-pub const MOST_FEATURES: usize = 2 * 38;
+pub const MOST_FEATURES: usize = {
+    let (mut most, mut group) = (0, 0);
+    while group < FeatureGroup::ALL.len() {
+        most += 2 * FeatureGroup::ALL[group].most();
+        group += 1;
+    }
+    most
+};
 
 /// A feature of one side's group, numbered so that Black's follow Red's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

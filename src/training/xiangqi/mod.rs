@@ -3,13 +3,17 @@
 //! Each side's view of the inputs is summed into an accumulator. The squares of its clipped lanes
 //! feed an output chosen by the material, and a linear term is added.
 
+mod policy;
+
 use std::array::from_fn;
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
 use super::model::{Loss, Model, Prediction, value_loss};
+use super::optimiser::random_weights;
 use super::played::Label;
 use super::tensor::{Gradient, Matrix, Tensor, dequantise, quantise};
 use crate::game::{Game, Side};
@@ -19,6 +23,7 @@ use crate::xiangqi::eval::first_layout;
 use crate::xiangqi::eval::net::{
     self, BUCKETS, FORMAT, INPUTS, MOST_INPUTS, Net, OUTPUT_SCALE, ROW_SCALE, SIDE_INPUTS, WIDTHS,
 };
+use crate::xiangqi::eval::policy as engine_policy;
 use crate::xiangqi::{Board, Kind, Move, Piece, Square, Xiangqi};
 
 const DEFAULT_WIDTH: usize = 64;
@@ -38,9 +43,14 @@ const BIASES: usize = 1;
 const VALUES: usize = 2;
 const OUTPUT: usize = 3;
 const OFFSETS: usize = 4;
-const SCALES: [f32; 5] = {
-    let points = Score::SCALE as f32;
-    [ROW_SCALE as f32, ROW_SCALE as f32, points, OUTPUT_SCALE as f32, points]
+/// The first of the policy's.
+const POLICY: usize = 5;
+const SCALES: [f32; POLICY + policy::TENSORS] = {
+    let mut scales = [engine_policy::SCALE as f32; _];
+    (scales[ROWS], scales[BIASES]) = (ROW_SCALE as f32, ROW_SCALE as f32);
+    (scales[VALUES], scales[OFFSETS]) = (Score::SCALE as f32, Score::SCALE as f32);
+    scales[OUTPUT] = OUTPUT_SCALE as f32;
+    scales
 };
 
 /// The kind of piece that each of a side's slots in a sample is for.
@@ -58,6 +68,7 @@ pub struct Sample {
     squares: [[u8; SLOTS.len()]; 2],
     /// The expected result, where the largest number stands for a win.
     target: u16,
+    best: Move,
 }
 
 /// The inputs that one piece or feature turns on: in Red's view, and in Black's.
@@ -70,6 +81,7 @@ pub struct Scratch {
     lanes: Matrix,
     /// Of the loss along the logit.
     gradient: f32,
+    policy: policy::Scratch,
 }
 
 pub struct XiangqiModel {
@@ -94,7 +106,7 @@ impl XiangqiModel {
     }
 
     #[inline(always)]
-    fn unpack(sample: &Sample, mirrored: bool, scratch: &mut Scratch) {
+    fn unpack(sample: &Sample, mirrored: bool, scratch: &mut Scratch) -> Board {
         // Writing every slot and keeping some avoids a branch that cannot be predicted.
         let mut pieces = [(Square::at(0), Piece::new(Side::First, Kind::King)); 2 * SLOTS.len()];
         let mut count = 0;
@@ -120,6 +132,7 @@ impl XiangqiModel {
             },
         );
         scratch.bucket = net::bucket(board.majors(Side::First), board.majors(Side::Second));
+        board
     }
 
     #[inline(always)]
@@ -195,9 +208,12 @@ impl Model for XiangqiModel {
 
     fn import(file: &[u8]) -> Result<(Self, Vec<Matrix>), NetError> {
         let weights = net::decode(file)?;
-        let model =
-            Self::of_width(net::width(weights.len()).ok_or(NetError::Layout(FORMAT.layout))?);
-        let matrices = dequantise(&model.tensors(), &SCALES, weights);
+        let model = Self::of_width(net::width(weights.len())?);
+        let lacks_policy = weights.len() == net::value_weights(model.width);
+        let mut matrices = dequantise(&model.tensors(), &SCALES, weights);
+        if lacks_policy {
+            matrices.splice(POLICY.., untrained_policy());
+        }
         Ok((model, matrices))
     }
 
@@ -209,7 +225,7 @@ impl Model for XiangqiModel {
         }
         weights[OUTPUT].values_mut().fill(0.0);
         for (tensor, (wide, narrow)) in weights.iter_mut().zip(narrower).enumerate() {
-            if matches!(tensor, VALUES | OFFSETS) {
+            if matches!(tensor, VALUES | OFFSETS | POLICY..) {
                 *wide = narrow;
             } else {
                 let views =
@@ -222,8 +238,13 @@ impl Model for XiangqiModel {
 
     fn outgrown_weights(&self, state: &[f32]) -> Option<Vec<f32>> {
         let released_length = 7_584 * self.width + 3_790;
-        let weights = state.len().checked_sub(first_layout::weight_count(self.width))?;
-        first_layout::convert(&state[weights..]).filter(|_| state.len() == released_length)
+        if state.len() != released_length {
+            return None;
+        }
+        let first_weight = released_length - first_layout::weight_count(self.width);
+        let mut weights = first_layout::convert(&state[first_weight..])?;
+        weights.extend(untrained_policy().iter().flat_map(Matrix::values));
+        Some(weights)
     }
 
     fn export(&self, weights: &[Matrix]) -> Vec<u8> {
@@ -235,7 +256,7 @@ impl Model for XiangqiModel {
 
         let layer = |rows, width| Tensor { clip: CLIP, ..Tensor::new(rows, width) };
         let linear = |rows| Tensor { clip: LINEAR_CLIP, decay: 0.0, ..Tensor::new(rows, 1) };
-        vec![
+        let value = [
             Tensor {
                 initial: (-0.05, 0.05),
                 clip: ROW_CLIP,
@@ -258,12 +279,19 @@ impl Model for XiangqiModel {
                 ..layer(BUCKETS, 2 * self.width)
             },
             Tensor { groupings: together(), ..linear(BUCKETS) },
-        ]
+        ];
+        value.into_iter().chain(policy::tensors()).collect()
     }
 
     fn scratch(&self) -> Scratch {
         let lanes = Matrix::zeros(2, self.width);
-        Scratch { inputs: ArrayVec::new(), bucket: 0, lanes, gradient: 0.0 }
+        Scratch {
+            inputs: ArrayVec::new(),
+            bucket: 0,
+            lanes,
+            gradient: 0.0,
+            policy: policy::Scratch::new(),
+        }
     }
 
     fn sample(&self, game: &Xiangqi, label: &Label<Move>) -> Option<Sample> {
@@ -283,7 +311,8 @@ impl Model for XiangqiModel {
                 slots.find(|(slot, kind)| *kind == piece.kind() && **slot == CAPTURED)?;
             *slot = square.seen_by(mover).index() as u8;
         }
-        Some(Sample { squares, target: (label.target * f32::from(u16::MAX)).round() as u16 })
+        let target = (label.target * f32::from(u16::MAX)).round() as u16;
+        Some(Sample { squares, target, best: label.best.seen_by(mover) })
     }
 
     #[inline(always)]
@@ -294,22 +323,31 @@ impl Model for XiangqiModel {
         symmetry: u32,
         scratch: &mut Scratch,
     ) -> Prediction {
-        Self::unpack(sample, symmetry % 2 == 1, scratch);
+        let mirrored = symmetry % 2 == 1;
+        let board = Self::unpack(sample, mirrored, scratch);
+        let best = if mirrored { sample.best.mirrored() } else { sample.best };
+        let policy = policy::forward(&weights[POLICY..], &board, best, &mut scratch.policy);
         let logit = with_width!(self.logit(weights, scratch));
         let (loss, gradient) = value_loss(logit, f32::from(sample.target) / f32::from(u16::MAX));
         scratch.gradient = gradient;
-        Prediction { logit, loss: Loss { value: loss.into(), policy: 0.0 } }
+        Prediction { logit, loss: Loss { value: loss.into(), policy: policy.into() } }
     }
 
     #[inline(always)]
     fn backward(&self, weights: &[Matrix], scratch: &mut Scratch, gradients: &mut [Gradient]) {
         with_width!(self.add_gradient(weights, scratch, gradients));
+        policy::backward(&scratch.policy, &mut gradients[POLICY..]);
     }
 
     fn quantised(net: Net) -> impl FnMut(&Xiangqi) -> i32 {
         let net = Arc::new(net);
         move |game| net.evaluate(game)
     }
+}
+
+/// A policy that has no opinion yet. Were its rows zero too, it could never learn one.
+fn untrained_policy() -> Vec<Matrix> {
+    random_weights(&policy::tensors(), &mut fastrand::Rng::with_seed(1))
 }
 
 /// An input's entry among the values is its number in its owner's view.
@@ -320,17 +358,13 @@ fn value_and_sign([reds, blacks]: Inputs) -> (usize, f32) {
 
 /// Ways to group the first `count` inputs so that rare ones learn from their kin.
 ///
-/// Places are grouped by piece, by rank, with their mirror images, and in two staggered sets of
-/// patches. Features are grouped by group, by measure, by setting, and with the neighbours on the
-/// measure's scale that share a part of their setting.
+/// Features are grouped by group, by measure, by setting, and with the neighbours on the measure's
+/// scale that share a part of their setting.
 fn factoriser(count: usize) -> Vec<Vec<usize>> {
     let mut keys = vec![Default::default(); INPUTS];
     for (piece, square) in net::placements() {
-        let (rank, wing) = (usize::from(square.rank()), usize::from(square.file().abs_diff(4)));
-        let patch = |shift: usize| 5 * ((rank + shift) >> 1) + ((wing + shift) >> 1);
-        let groups = [0, rank, rank * 5 + wing, patch(0), patch(1)];
         keys[net::input(Side::First, piece, square)] =
-            groups.map(|group| (piece.index(), (0, group)));
+            place_groups(square).map(|group| (piece.index(), (0, group)));
     }
     for side in Side::BOTH {
         for (number, (group, [first, second, value])) in FeatureGroup::catalogue().enumerate() {
@@ -346,15 +380,28 @@ fn factoriser(count: usize) -> Vec<Vec<usize>> {
                 pairs.map(|pair| (family, pair));
         }
     }
-    let numbered = |way: usize| {
+    numbered(&keys[..count])
+}
+
+/// A piece's places are grouped all together, by rank, with their mirror images, and in two
+/// staggered sets of patches.
+fn place_groups(square: Square) -> [usize; 5] {
+    let (rank, wing) = (usize::from(square.rank()), usize::from(square.file().abs_diff(4)));
+    let patch = |shift: usize| 5 * ((rank + shift) >> 1) + ((wing + shift) >> 1);
+    [0, rank, rank * 5 + wing, patch(0), patch(1)]
+}
+
+/// The groupings in which rows with the same key are together, from each row's key in each of them.
+fn numbered<K: Copy + Eq + Hash, const WAYS: usize>(keys: &[[K; WAYS]]) -> Vec<Vec<usize>> {
+    let grouping = |way: usize| {
         let mut numbers = HashMap::new();
-        let number = |keys: &[_; 5]| {
+        let number = |keys: &[K; WAYS]| {
             let next = numbers.len();
             *numbers.entry(keys[way]).or_insert(next)
         };
-        keys[..count].iter().map(number).collect()
+        keys.iter().map(number).collect()
     };
-    (0..5).map(numbered).collect()
+    (0..WAYS).map(grouping).collect()
 }
 
 #[inline(always)]
@@ -369,7 +416,6 @@ mod tests {
     use fastrand::Rng;
 
     use super::super::model::assert_gradients_match;
-    use super::super::optimiser::random_weights;
     use super::*;
 
     /// Positions from all stages of some random games, with their samples.
@@ -453,6 +499,6 @@ mod tests {
 
     #[test]
     fn a_hundred_million_samples_fit_in_four_gigabytes() {
-        assert!(size_of::<Sample>() * 100_000_000 < 3_500_000_000);
+        assert!(size_of::<Sample>() * 100_000_000 < 3_700_000_000);
     }
 }
