@@ -250,10 +250,10 @@ impl Xiangqi {
 impl Searchable for Xiangqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 2_411_658;
+    const BENCH_NODES: u64 = 1_582_163;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(28), Score(21), Score(72), Score(14), Score(59), Score(28), Score(14)];
+        &[Score(32), Score(40), Score(82), Score(2), Score(60), Score(35), Score(13)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

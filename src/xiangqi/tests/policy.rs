@@ -2,7 +2,9 @@
 
 use super::{for_each_random_position, game};
 use crate::game::{Game, Side};
+use crate::simd::Scalar;
 use crate::xiangqi::board::bitboard::{Bitboard, Marks};
+use crate::xiangqi::eval::net::Net;
 use crate::xiangqi::eval::policy::inputs::{
     END_INPUTS, End, LINES, MOBILITIES, MOBILITY, Quiets, SAFETY, SAFETY_BITS, THREAT_BITS, THREATS,
 };
@@ -102,4 +104,19 @@ fn both_colours_are_shown_the_same() {
         turned.sort_by_key(|(mv, ..)| (mv.from(), mv.to()));
         assert_eq!(ends(game.position.board(), Side::Second), turned, "{}", game.setup_text());
     });
+}
+
+#[test]
+fn the_shipped_policy_moves_a_chariot_that_a_pawn_attacks() {
+    let game = game("rnbakabnr/9/1c5c1/p1p3p1p/4p4/4R4/P1P1P1P1P/1C5C1/9/1NBAKABNR w");
+    let mut rated = Vec::new();
+    Net::built_in().policy().rate_quiets(
+        Scalar,
+        game.position.board(),
+        Side::First,
+        |piece, _, score| {
+            rated.push((score, piece.kind()));
+        },
+    );
+    assert_eq!(rated.into_iter().max_by_key(|&(score, _)| score).unwrap().1, Kind::Chariot);
 }
