@@ -240,10 +240,10 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 1_941_649;
+    const BENCH_NODES: u64 = 2_368_561;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(58), Score(29973), Score(29973), Score(330), Score(60), Score(-262), Score(-91)];
+        &[Score(82), Score(29973), Score(1066), Score(464), Score(55), Score(-267), Score(-75)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 
