@@ -132,18 +132,10 @@ impl Marks {
         for (row, set) in rows[..N].iter_mut().zip(sets) {
             *row = set.0;
         }
-        macro_rules! swap_corners {
-            ($($size:literal: $mask:literal),+) => {$(
-                for pair in 0..8 {
-                    let upper = pair / $size * 2 * $size + pair % $size;
-                    let mask = u64x2::splat(bytemuck::cast([$mask; 4]));
-                    let differences = (rows[upper] >> ($size as u32) ^ rows[upper + $size]) & mask;
-                    rows[upper + $size] ^= differences;
-                    rows[upper] ^= differences << ($size as u32);
-                }
-            )+};
-        }
-        swap_corners!(8: 0x00ff_u16, 4: 0x0f0f_u16, 2: 0x3333_u16, 1: 0x5555_u16);
+        swap_corners::<8>(&mut rows, 0x00ff);
+        swap_corners::<4>(&mut rows, 0x0f0f);
+        swap_corners::<2>(&mut rows, 0x3333);
+        swap_corners::<1>(&mut rows, 0x5555);
         Self(rows)
     }
 
@@ -151,6 +143,19 @@ impl Marks {
     pub fn at(&self, square: Square) -> usize {
         let words: &[u16; 8] = bytemuck::cast_ref(&self.0[square.index() % 16]);
         words[square.index() / 16].into()
+    }
+}
+
+/// Exchanges two opposite corners, `SIZE` bits wide, of each square twice as wide. The columns of
+/// one are those in `mask`.
+#[inline(always)]
+fn swap_corners<const SIZE: usize>(rows: &mut [u64x2; 16], mask: u16) {
+    let mask = u64x2::splat(bytemuck::cast([mask; 4]));
+    for pair in 0..rows.len() / 2 {
+        let upper = pair / SIZE * 2 * SIZE + pair % SIZE;
+        let differences = ((rows[upper] >> SIZE as u32) ^ rows[upper + SIZE]) & mask;
+        rows[upper + SIZE] ^= differences;
+        rows[upper] ^= differences << SIZE as u32;
     }
 }
 
