@@ -1,5 +1,8 @@
 //! Tables of floats, their gradients, and how each is to be trained.
 
+use std::collections::HashMap;
+use std::hash::Hash;
+
 use bytemuck::{Pod, Zeroable};
 
 const LINE_FLOATS: usize = 16;
@@ -50,6 +53,16 @@ impl Tensor {
             is_of_policy: false,
         }
     }
+}
+
+/// The grouping in which rows with the same key are together.
+pub fn grouping<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut numbers = HashMap::new();
+    let number = |key| {
+        let next = numbers.len();
+        *numbers.entry(key).or_insert(next)
+    };
+    keys.map(number).collect()
 }
 
 /// Rows of equal width, stored from the start of a cache line.

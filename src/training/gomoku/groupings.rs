@@ -1,8 +1,8 @@
 //! The factoriser: ways to group the net's rows, so that rare ones learn from their kin.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
+use super::super::tensor::grouping;
 use crate::game::Side;
 use crate::gomoku::board::ring::{self, Ring};
 use crate::gomoku::eval::tension::{self, TENSIONS};
@@ -48,10 +48,5 @@ pub fn of_tensions() -> Vec<Vec<usize>> {
 /// Numbers items by a property that they share with their kin. The first, which stands for
 /// nothing on the board, has no kin.
 fn grouped<T, K: Eq + Hash>(items: &[T], key: impl Fn(&T) -> K) -> Vec<usize> {
-    let mut numbers = HashMap::new();
-    let number = |item| {
-        let next = numbers.len() + 1;
-        *numbers.entry(key(item)).or_insert(next)
-    };
-    std::iter::once(0).chain(items[1..].iter().map(number)).collect()
+    grouping(std::iter::once(None).chain(items[1..].iter().map(key).map(Some)))
 }

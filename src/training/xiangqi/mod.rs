@@ -6,7 +6,6 @@
 mod policy;
 
 use std::array::from_fn;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -15,7 +14,7 @@ use arrayvec::ArrayVec;
 use super::model::{Loss, Model, Prediction, value_loss};
 use super::optimiser::random_weights;
 use super::played::Label;
-use super::tensor::{Gradient, Matrix, Tensor, dequantise, quantise};
+use super::tensor::{Gradient, Matrix, Tensor, dequantise, grouping, quantise};
 use crate::game::{Game, Side};
 use crate::search::{NetError, Score};
 use crate::xiangqi::eval::features::{self, Feature, FeatureGroup};
@@ -393,15 +392,7 @@ fn place_groups(square: Square) -> [usize; 5] {
 
 /// The groupings in which rows with the same key are together, from each row's key in each of them.
 fn numbered<K: Copy + Eq + Hash, const WAYS: usize>(keys: &[[K; WAYS]]) -> Vec<Vec<usize>> {
-    let grouping = |way: usize| {
-        let mut numbers = HashMap::new();
-        let number = |keys: &[K; WAYS]| {
-            let next = numbers.len();
-            *numbers.entry(keys[way]).or_insert(next)
-        };
-        keys.iter().map(number).collect()
-    };
-    (0..WAYS).map(grouping).collect()
+    (0..WAYS).map(|way| grouping(keys.iter().map(|keys| keys[way]))).collect()
 }
 
 #[inline(always)]

@@ -9,7 +9,6 @@ use crate::simd::{Simd, kernel};
 use crate::xiangqi::Move;
 use crate::xiangqi::board::MOST_MOVES;
 use crate::xiangqi::board::bitboard::Bitboard;
-use crate::xiangqi::eval::policy::Policy;
 use crate::xiangqi::rules::position::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -209,23 +208,9 @@ impl Picker {
             if self.stage == Stage::FindQuiets {
                 self.stage = Stage::Quiets;
                 if self.quiets == QuietsWanted::Checks || position.in_check() {
-                    find_checks_or_evasions(
-                        simd,
-                        &mut self.moves,
-                        position,
-                        histories,
-                        self.continuations,
-                    );
+                    find_checks_or_evasions(simd, &mut self.moves, search, self.continuations);
                 } else {
-                    let policy = search.evaluator.policy();
-                    find_quiets(
-                        simd,
-                        &mut self.moves,
-                        position,
-                        histories,
-                        self.continuations,
-                        policy,
-                    );
+                    find_quiets(simd, &mut self.moves, search, self.continuations);
                 }
                 self.best_quiet_score = self.moves.peek().map_or(0, ScoredMove::score);
             }
@@ -294,16 +279,14 @@ fn weighed(history: i32) -> i32 {
 fn find_quiets(
     simd: impl Simd,
     moves: &mut ScoredMoves,
-    position: &Position,
-    histories: &Histories,
+    Search { position, histories, evaluator, .. }: &Search,
     continuations: ContinuationKeys,
-    policy: &Policy,
 ) {
     kernel!(simd, {
         histories.prefetch_continuations(position.side(), continuations);
         let history = histories.quiet_scorer(position.side(), continuations);
         moves.clear();
-        policy.rate_quiets(
+        evaluator.policy().rate_quiets(
             simd,
             position.board(),
             position.side(),
@@ -320,14 +303,14 @@ fn find_quiets(
 fn find_checks_or_evasions(
     simd: impl Simd,
     moves: &mut ScoredMoves,
-    position: &Position,
-    histories: &Histories,
+    Search { position, histories, .. }: &Search,
     continuations: ContinuationKeys,
 ) {
     kernel!(simd, {
         let (board, side) = (position.board(), position.side());
         let (origins, targets) = if position.in_check() {
-            (board.check_zone(side), board.check_zone(side))
+            let zone = board.check_zone(side);
+            (zone, zone)
         } else {
             board.checking_zones(side)
         };
