@@ -1,8 +1,9 @@
 //! What a stone would make along one line, for every window, worked out from the rule itself.
 
+use bytemuck::{Pod, Zeroable};
 use once_cell::sync::OnceCell;
 
-use super::window::{self, Arm, SHAPE_REACH, ShapeArm};
+use super::window::{self, Arm, MAX_REACH, MIN_REACH};
 use crate::game::{BySide, Side};
 use crate::gomoku::Rule;
 
@@ -44,21 +45,31 @@ impl Pattern {
     ];
 }
 
-/// All that is known about a window.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(4))]
-pub struct Window {
-    /// Its shape as Black sees it.
-    pub shape: u16,
-    pub patterns: BySide<Pattern>,
+/// Black's pattern in the low four bits, and White's above it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct BothPatterns(u8);
+
+impl BothPatterns {
+    /// The bits that only an open three and the stronger patterns have.
+    pub const FROM_OPEN_THREE: u8 = (16 - Pattern::OpenThree as u8) * 0x11;
+
+    const fn new(BySide([black, white]): BySide<Pattern>) -> Self {
+        Self(black as u8 | (white as u8) << 4)
+    }
+
+    #[inline(always)]
+    pub const fn of(self, side: Side) -> Pattern {
+        Pattern::ALL[(self.0 >> (4 * side.index()) & 0xf) as usize]
+    }
 }
 
-/// The look-up tables of one rule.
+/// The patterns of one rule.
 pub struct Tables {
     /// How far a window sees: a step further where the length or the ends of a run matter.
     pub reach: usize,
-    /// Indexed by key.
-    pub windows: Box<[Window]>,
+    /// By a window's key. The length is a power of two, so that a mask can stand for a bounds check.
+    patterns: Box<[BothPatterns; window::arm_count(MAX_REACH).pow(2).next_power_of_two()]>,
 }
 
 impl Tables {
@@ -68,20 +79,25 @@ impl Tables {
     }
 
     fn new(rule: Rule) -> Self {
-        let reach = SHAPE_REACH + usize::from(rule != Rule::Freestyle);
-        let seen = |arm: &Arm| {
-            (ShapeArm::new(arm, Side::First), BySide::from_fn(|side| Room::new(arm, side, rule)))
-        };
-        let arms: Vec<_> = window::arms(reach).iter().map(seen).collect();
+        let reach = if rule == Rule::Freestyle { MIN_REACH } else { MAX_REACH };
+        let rooms = |arm: &Arm| BySide::from_fn(|side| Room::new(arm, side, rule));
+        let arms: Vec<_> = window::arms(reach).iter().map(rooms).collect();
         let mut judges = BySide::from_fn(|side| Judge::new(rule, side));
-        let mut windows = Vec::with_capacity(arms.len().pow(2));
-        for (shape_behind, behind) in &arms {
-            windows.extend(arms.iter().map(|(shape_ahead, ahead)| Window {
-                shape: shape_behind.join(*shape_ahead),
-                patterns: BySide::from_fn(|side| judges[side].pattern([behind[side], ahead[side]])),
-            }));
+        let mut patterns: Box<[BothPatterns; _]> = bytemuck::zeroed_box();
+        for (behind, patterns) in arms.iter().zip(patterns.chunks_mut(arms.len())) {
+            for (ahead, both) in arms.iter().zip(patterns) {
+                let pattern = |side| judges[side].pattern([behind[side], ahead[side]]);
+                *both = BothPatterns::new(BySide::from_fn(pattern));
+            }
         }
-        Self { reach, windows: windows.into() }
+        Self { reach, patterns }
+    }
+
+    /// The look-up of a key. It holds the table, whose address is then not read again after a store.
+    #[inline(always)]
+    pub fn patterns(&self) -> impl Fn(u32) -> BothPatterns {
+        let patterns = &*self.patterns;
+        move |key| patterns[key as usize % patterns.len()]
     }
 }
 

@@ -2,16 +2,17 @@
 //!
 //! Ranking every point by a threat level that its four patterns decide is an idea from Rapfi.
 
-use bytemuck::{NoUninit, Zeroable};
+use bytemuck::{Pod, Zeroable};
 use once_cell::sync::OnceCell;
+use wide::{u8x16, u64x2};
 
-use super::pattern::Pattern;
+use super::pattern::{BothPatterns, Pattern};
 use crate::game::{BySide, Side};
 
 /// The strongest thing that a stone would make.
 ///
 /// In renju a point that is surely a foul is `Quiet`, but any other may still be a double three.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, NoUninit, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Zeroable)]
 #[repr(u8)]
 pub enum Threat {
     #[default]
@@ -28,11 +29,66 @@ pub enum Threat {
     Five,
 }
 
+impl Threat {
+    /// The threat whose number is in the low three bits.
+    #[inline(always)]
+    const fn from_number(number: u8) -> Self {
+        match number % 8 {
+            0 => Self::Quiet,
+            1 => Self::OpenThree,
+            2 => Self::DoubleThree,
+            3 => Self::Four,
+            4 => Self::FourPlus,
+            5 => Self::FourThree,
+            6 => Self::OpenOrDoubleFour,
+            _ => Self::Five,
+        }
+    }
+}
+
+/// Black's threat on a point in the low four bits, and White's above it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct BothThreats(u8);
+
+impl BothThreats {
+    /// Of a point that is not empty, or not on the board. Neither side threatens anything there.
+    pub const TAKEN: Self = Self(0x80);
+
+    #[inline(always)]
+    pub const fn new(BySide([black, white]): BySide<Threat>) -> Self {
+        Self(black as u8 | (white as u8) << 4)
+    }
+
+    #[inline(always)]
+    pub const fn of(self, side: Side) -> Threat {
+        Threat::from_number(self.0 >> (4 * side.index()))
+    }
+
+    /// In each lane, one of the four bits of each side that could make a four there.
+    #[inline(always)]
+    pub fn fours(threats: u8x16) -> u8x16 {
+        const { assert!(Threat::Four as u8 + 1 == 4) };
+        (threats + u8x16::splat(0x11)) & u8x16::splat(0x44)
+    }
+}
+
 /// A pattern for each of the four directions, in four bits each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Patterns(u16);
 
 impl Patterns {
+    /// Each side's, from the patterns of both along each direction.
+    #[inline(always)]
+    pub fn of_both([a, b, c, d]: [BothPatterns; 4]) -> BySide<Self> {
+        // In this order, one shift moves the upper two between the lower two.
+        let word = u32::from_le_bytes([a, c, b, d].map(bytemuck::cast));
+        BySide::from_fn(|side| {
+            let own = word >> (4 * side.index()) & 0x0f0f_0f0f;
+            Self((own | own >> 12) as u16)
+        })
+    }
+
     #[inline(always)]
     pub fn with(self, direction: usize, pattern: Pattern) -> Self {
         Self(self.0 & !(0xf << (4 * direction)) | (pattern as u16) << (4 * direction))
@@ -77,44 +133,6 @@ impl Patterns {
             _ if builds => Threat::FourPlus,
             _ => Threat::Four,
         }
-    }
-}
-
-/// The patterns of both sides in one word, so that one step updates them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
-pub struct BothPatterns(u32);
-
-/// Where one direction lies in [`BothPatterns`]. Baseline x86-64 multiplies faster than it shifts.
-#[derive(Clone, Copy)]
-pub struct LineMask {
-    unit: u32,
-    others: u32,
-}
-
-impl LineMask {
-    pub const fn new(direction: usize) -> Self {
-        Self { unit: 1 << (4 * direction), others: !(0x000f_000f << (4 * direction)) }
-    }
-}
-
-impl BothPatterns {
-    #[inline(always)]
-    pub const fn of(self, side: Side) -> Patterns {
-        Patterns((self.0 >> (16 * side.index())) as u16)
-    }
-
-    /// False only if both make the same threat for each side. None is made without an open three
-    /// or more on some line.
-    #[inline(always)]
-    #[expect(clippy::needless_bitwise_bool, reason = "a branch here could not be predicted")]
-    pub const fn may_differ_in_threat(self, other: Self) -> bool {
-        const _: () = assert!(Pattern::OpenThree as u8 == 4);
-        (self.0 != other.0) & ((self.0 | other.0) & 0xcccc_cccc != 0)
-    }
-
-    #[inline(always)]
-    pub const fn with(self, line: LineMask, BySide([black, white]): BySide<Pattern>) -> Self {
-        Self(self.0 & line.others | ((black as u32 | (white as u32) << 16) * line.unit))
     }
 }
 
@@ -168,10 +186,9 @@ pub struct ThreatCounts(u64);
 impl ThreatCounts {
     const BITS: u32 = 9;
 
-    #[inline(always)]
-    pub fn replace(&mut self, old: Threat, new: Threat) {
-        const ONE: [u64; 8] = [0, 1, 1 << 9, 1 << 18, 1 << 27, 1 << 36, 1 << 45, 1 << 54];
-        self.0 = self.0 + ONE[new as usize] - ONE[old as usize];
+    /// The counts of a single point.
+    const fn one(threat: Threat) -> Self {
+        Self(1 << (Self::BITS * threat as u32) >> Self::BITS)
     }
 
     #[inline(always)]
@@ -188,5 +205,33 @@ impl ThreatCounts {
     #[inline(always)]
     fn from(self, threat: Threat) -> u64 {
         self.0 >> (Self::BITS * (threat as u32 - 1))
+    }
+}
+
+/// The counts of both sides in one vector, so that one step updates them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BothCounts(u64x2);
+
+impl BothCounts {
+    #[inline(always)]
+    pub fn of(self, side: Side) -> ThreatCounts {
+        ThreatCounts(self.0.as_array()[side.index()])
+    }
+
+    /// Notes a change of one point's threats.
+    #[inline(always)]
+    pub fn replace(&mut self, old: BothThreats, new: BothThreats) {
+        static OF_ONE_POINT: [u64x2; 256] = {
+            let (mut counts, mut byte) = ([u64x2::ZERO; _], 0);
+            while byte < 256 {
+                let both = BothThreats(byte as u8);
+                let [black, white] = [both.of(Side::First), both.of(Side::Second)];
+                counts[byte] =
+                    u64x2::from_array([ThreatCounts::one(black).0, ThreatCounts::one(white).0]);
+                byte += 1;
+            }
+            counts
+        };
+        self.0 = self.0 + OF_ONE_POINT[usize::from(new.0)] - OF_ONE_POINT[usize::from(old.0)];
     }
 }

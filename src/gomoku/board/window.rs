@@ -6,13 +6,13 @@
 use super::point::{DIRECTIONS, Point};
 use crate::game::Side;
 
-/// A shape is a window of this reach. Its number is the same from either end.
-pub const SHAPE_REACH: usize = 4;
-/// The number of shapes. All windows without a stone count as shape 0.
-pub const SHAPES: usize = pair_number(arm_count(SHAPE_REACH), 0);
+/// The reach that sees every five through a point.
+pub const MIN_REACH: usize = 4;
+/// The reach that also sees what lies beyond its ends.
+pub const MAX_REACH: usize = 5;
 
 /// The stones on one side of a point, nearest first.
-pub type Arm = arrayvec::ArrayVec<Option<Side>, 5>;
+pub type Arm = arrayvec::ArrayVec<Option<Side>, MAX_REACH>;
 
 /// The number of arms no longer than `reach`.
 pub const fn arm_count(reach: usize) -> usize {
@@ -20,7 +20,7 @@ pub const fn arm_count(reach: usize) -> usize {
 }
 
 /// The number of the empty arm of this length.
-const fn first_arm(length: usize) -> usize {
+pub const fn first_arm(length: usize) -> usize {
     3_usize.pow(length as u32) / 2
 }
 
@@ -45,33 +45,6 @@ pub fn arms(reach: usize) -> Vec<Arm> {
     };
     let of_length = |length| (0..3_usize.pow(length)).map(move |stones| arm(length, stones));
     (0..=reach as u32).flat_map(of_length).collect()
-}
-
-/// The part of an arm that a shape sees.
-#[derive(Clone, Copy)]
-pub struct ShapeArm {
-    number: usize,
-    has_stone: bool,
-}
-
-impl ShapeArm {
-    /// The arm as `viewer` sees it, whose stones take the place of Black's.
-    pub fn new(arm: &Arm, viewer: Side) -> Self {
-        let near = &arm[..arm.len().min(SHAPE_REACH)];
-        let digit =
-            |stone: &Option<Side>| stone.map_or(0, |side| if side == viewer { 1 } else { 2 });
-        let stones = near.iter().rev().fold(0, |number, stone| 3 * number + digit(stone));
-        Self { number: first_arm(near.len()) + stones, has_stone: stones != 0 }
-    }
-
-    /// The shape that two arms make.
-    pub fn join(self, other: Self) -> u16 {
-        if self.has_stone || other.has_stone {
-            pair_number(self.number, other.number) as u16
-        } else {
-            0
-        }
-    }
 }
 
 /// The key of a point's window on an empty board.

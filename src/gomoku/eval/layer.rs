@@ -32,12 +32,14 @@ impl Layer {
     pub fn apply<S: Simd>(&self, simd: S, inputs: &Row) -> [i32; LANES] {
         let (mut low, mut high) =
             (simd.load_sums(&self.biases[0]), simd.load_sums(&self.biases[1]));
-        // Left to itself, the compiler works each pair out anew with scalars rather than load it.
-        let inputs = std::hint::black_box(inputs);
-        for (&pair, weights) in inputs.0.as_chunks().0.iter().zip(&self.weights) {
-            let pair = simd.splat_pair(pair);
-            low = simd.dot(low, pair, simd.load(&weights[0]));
-            high = simd.dot(high, pair, simd.load(&weights[1]));
+        // A loop of known length would be unrolled whole and reordered, until the registers spill.
+        let groups = std::hint::black_box(inputs.0.as_chunks::<8>().0);
+        for (inputs, weights) in groups.iter().zip(self.weights.as_chunks::<4>().0) {
+            for (&pair, weights) in inputs.as_chunks().0.iter().zip(weights) {
+                let pair = simd.splat_pair(pair);
+                low = simd.dot(low, pair, simd.load(&weights[0]));
+                high = simd.dot(high, pair, simd.load(&weights[1]));
+            }
         }
         let mut outputs: [i32; LANES] =
             bytemuck::cast([simd.store_sums(low), simd.store_sums(high)]);

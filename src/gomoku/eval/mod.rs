@@ -8,25 +8,30 @@
 //! Nothing depends on where a point is, so one net serves every board size and all reflections.
 //! The rows serve every rule, and each head has its own layers.
 
+mod accumulator;
 mod evaluator;
 mod hand_crafted;
 mod layer;
+pub mod ring;
 pub mod shapes;
+pub mod surroundings;
 pub mod tension;
 
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
 use once_cell::sync::Lazy;
 
 use super::Rule;
-use super::board::ring::{RINGS, RingNumbers};
-use super::board::window::SHAPES;
+use super::board::Board;
 use crate::game::{BySide, Side};
 use crate::search::{NetError, NetFormat, built_in_file};
 use crate::simd::{LANES, Row};
+use accumulator::Views;
 pub use evaluator::Evaluator;
 use layer::Layer;
+use ring::RINGS;
+use shapes::SHAPES;
+use surroundings::ROWS;
 use tension::TENSIONS;
 
 /// The file holds the value rows and the policy rows by shape. Then come the first layer's half for
@@ -68,45 +73,13 @@ pub fn decode(file: &[u8]) -> Result<Vec<i16>, NetError> {
 
 /// The situation of the side to move: its rule and, in renju, its colour.
 pub const fn head_index(rule: Rule, side: Side) -> usize {
-    match rule {
+    let first = match rule {
         Rule::Freestyle => 0,
         Rule::Standard => 1,
-        Rule::Renju => 2 + side.index(),
+        Rule::Renju => 2,
         Rule::Caro | Rule::Caro6 => 4,
-    }
-}
-
-/// An entry for each shape as the board gives it. The length is a power of two, so that a mask can
-/// stand for a bounds check.
-type ByShape<T> = [T; SHAPES.next_power_of_two()];
-
-/// Likewise for each ring, by its number in Black's view.
-type ByRing<T> = [T; RINGS.next_power_of_two()];
-
-/// What a point's lanes are summed from.
-struct Rows<T> {
-    shapes: Box<ByShape<T>>,
-    rings: Box<ByRing<T>>,
-}
-
-impl<T: Zeroable> Rows<T> {
-    /// The shape and the ring without a stone stay zero, so that far points count for nothing.
-    fn new(shape: impl Fn(usize) -> T, ring: impl Fn(usize) -> T) -> Self {
-        let mut rows = Self { shapes: bytemuck::zeroed_box(), rings: bytemuck::zeroed_box() };
-        (1..SHAPES).for_each(|number| rows.shapes[number] = shape(number));
-        (1..RINGS).for_each(|number| rows.rings[number] = ring(number));
-        rows
-    }
-
-    #[inline(always)]
-    fn shape(&self, number: u16) -> &T {
-        &self.shapes[usize::from(number) % self.shapes.len()]
-    }
-
-    #[inline(always)]
-    fn ring(&self, number: u16) -> &T {
-        &self.rings[usize::from(number) % self.rings.len()]
-    }
+    };
+    first + matches!(rule, Rule::Renju) as usize * side.index()
 }
 
 struct Head {
@@ -120,11 +93,9 @@ struct Head {
 }
 
 pub struct Net {
-    /// In Black's view and in White's.
-    value_rows: Rows<[Row; 2]>,
+    value_rows: Box<[Views; ROWS]>,
     /// By the side to move.
-    policy_rows: BySide<Rows<Row>>,
-    ring_numbers: RingNumbers,
+    policy_rows: BySide<Box<[Row; ROWS]>>,
     heads: Vec<Head>,
 }
 
@@ -146,6 +117,11 @@ impl Net {
         Self::new(&decode(file)?)
     }
 
+    #[inline(always)]
+    fn head(&self, board: &Board) -> &Head {
+        &self.heads[head_index(board.rule(), board.to_move())]
+    }
+
     fn new(weights: &[i16]) -> Result<Self, NetError> {
         let (rows, rest) = weights.split_at(2 * SHAPES * LANES);
         let (layers, rest) = rest.split_at(3 * HEADS * LAYER_WEIGHTS);
@@ -161,20 +137,19 @@ impl Net {
                 return Err(NetError::Overflow("the sum of a point's rows"));
             }
         }
-        let row = |rows: &[i16], index: u16| Row(rows.as_chunks().0[usize::from(index)]);
-        let ring_numbers = RingNumbers::new();
-        let seen_shapes = BySide::from_fn(shapes::seen_by);
-        let seen_rings = BySide::from_fn(|side| ring_numbers.seen_by(side));
-        let value_rows = Rows::new(
-            |shape| Side::BOTH.map(|side| row(value, seen_shapes[side][shape])),
-            |ring| Side::BOTH.map(|side| row(value_rings, seen_rings[side][ring])),
-        );
-        let policy_rows = BySide::from_fn(|side| {
-            Rows::new(
-                |shape| row(policy, seen_shapes[side][shape]),
-                |ring| row(policy_rings, seen_rings[side][ring]),
-            )
-        });
+        let seen = BySide::from_fn(surroundings::seen_by);
+        let row = |side: Side, number: usize, shapes: &[i16], rings: &[i16]| {
+            match usize::from(seen[side][number]) {
+                // Without a stone in sight, a point counts for nothing.
+                0 | SHAPES => Row::default(),
+                shape @ ..SHAPES => Row(shapes.as_chunks().0[shape]),
+                ring => Row(rings.as_chunks().0[ring - SHAPES]),
+            }
+        };
+        let value_rows =
+            table(|number| Side::BOTH.map(|side| row(side, number, value, value_rings)));
+        let policy_rows =
+            BySide::from_fn(|side| table(|number| row(side, number, policy, policy_rings)));
 
         let layer = |layers: &[i16], index: usize| Layer::new(&layers.as_chunks().0[index]);
         let head = |head_index: usize| {
@@ -192,8 +167,15 @@ impl Net {
             })
         };
         let heads = (0..HEADS).map(head).collect::<Result<_, _>>()?;
-        Ok(Self { value_rows, policy_rows, ring_numbers, heads })
+        Ok(Self { value_rows, policy_rows, heads })
     }
+}
+
+#[expect(clippy::unnecessary_box_returns, reason = "it is too large for a stack")]
+fn table<T: bytemuck::Zeroable>(row: impl Fn(usize) -> T) -> Box<[T; ROWS]> {
+    let mut rows: Box<[T; ROWS]> = bytemuck::zeroed_box();
+    (0..ROWS).for_each(|number| rows[number] = row(number));
+    rows
 }
 
 #[cfg(test)]

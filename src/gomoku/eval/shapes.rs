@@ -1,9 +1,46 @@
-//! What the shapes that index the net's rows have in common.
+//! Shapes: the windows that the net sees, and what they have in common.
 
 use crate::game::{BySide, Side};
 use crate::gomoku::Rule;
 use crate::gomoku::board::pattern::{Judge, Pattern, Room};
-use crate::gomoku::board::window::{self, SHAPE_REACH, SHAPES, ShapeArm};
+use crate::gomoku::board::window::{self, Arm};
+
+pub const SHAPE_REACH: usize = window::MIN_REACH;
+/// The number of shapes. A shape is the same from either end, and all without a stone are shape 0.
+pub const SHAPES: usize = window::pair_number(window::arm_count(SHAPE_REACH), 0);
+
+/// One half of a shape.
+#[derive(Clone, Copy)]
+struct ShapeArm {
+    number: usize,
+    has_stone: bool,
+}
+
+impl ShapeArm {
+    /// The arm as `viewer` sees it, whose stones take the place of Black's.
+    fn new(arm: &Arm, viewer: Side) -> Self {
+        let digit =
+            |stone: &Option<Side>| stone.map_or(0, |side| if side == viewer { 1 } else { 2 });
+        let stones = arm.iter().rev().fold(0, |number, stone| 3 * number + digit(stone));
+        Self { number: window::first_arm(arm.len()) + stones, has_stone: stones != 0 }
+    }
+
+    /// The shape that two arms make.
+    fn join(self, other: Self) -> u16 {
+        if self.has_stone || other.has_stone {
+            window::pair_number(self.number, other.number) as u16
+        } else {
+            0
+        }
+    }
+}
+
+/// The shape of each key, as Black sees it.
+pub fn numbers() -> Vec<u16> {
+    let arms = window::arms(SHAPE_REACH);
+    let arms: Vec<_> = arms.iter().map(|arm| ShapeArm::new(arm, Side::First)).collect();
+    arms.iter().flat_map(|behind| arms.iter().map(|ahead| behind.join(*ahead))).collect()
+}
 
 /// For each shape as Black sees it, the same window's shape as `viewer` sees it.
 pub fn seen_by(viewer: Side) -> Vec<u16> {

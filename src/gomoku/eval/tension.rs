@@ -47,15 +47,17 @@ pub fn levels(mut tension: usize) -> [usize; STEPS.len()] {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::{BySide, Side};
+    use crate::gomoku::board::threat::{BothCounts, BothThreats};
 
     #[test]
     fn a_tension_holds_the_level_of_each_threat() {
         let of = |threats: &[Threat]| {
-            let mut counts = ThreatCounts::default();
+            let mut counts = BothCounts::default();
             for &threat in threats {
-                counts.replace(Threat::Quiet, threat);
+                counts.replace(BothThreats::TAKEN, BothThreats::new(BySide([threat; 2])));
             }
-            tension(counts)
+            tension(counts.of(Side::Second))
         };
         assert_eq!(of(&[]), 0);
         assert_eq!(of(&STEPS.map(|(threat, _)| threat).repeat(6)), TENSIONS - 1);

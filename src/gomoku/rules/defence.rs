@@ -23,7 +23,8 @@ impl Board {
         let mut blocks = Answers::new();
         if self.threat_counts(attacker).count(Threat::Five) == 1 {
             // The four is nearly always the work of the last stone, which is quicker to scan.
-            let near = self.threats_near(self.stone_count() - 1, attacker, Threat::Five).next();
+            let near =
+                self.last_stirred().find(|&point| self.threat(point, attacker) == Threat::Five);
             blocks.extend(near.or_else(|| self.threat_points(attacker, Threat::Five).next()));
         }
         blocks

@@ -319,8 +319,9 @@ mod tests {
                 let fresh =
                     Gomoku::with_stones(game.variant(), &stones, game.side_to_move()).unwrap();
                 let [played, rebuilt] = [game.board(), fresh.board()].map(|board| {
-                    let seen =
-                        |point| (board.shapes(point), Side::BOTH.map(|s| board.threat(point, s)));
+                    let seen = |point| {
+                        Side::BOTH.map(|s| (board.patterns(point, s), board.threat(point, s)))
+                    };
                     let points: Vec<_> = board.vacant_points().map(seen).collect();
                     (board.key(), Side::BOTH.map(|side| board.threat_counts(side)), points)
                 });

@@ -13,6 +13,7 @@ mod tactics;
 mod tests;
 mod tuning;
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -77,7 +78,10 @@ pub struct Search {
 impl Search {
     #[inline]
     fn make(&mut self, context: &mut Context, ply: usize, point: Point) {
-        context.table.prefetch(self.board.key_after(point));
+        // A four is answered without a look at the table.
+        if self.board.threat(point, self.board.to_move()) < Threat::Four {
+            context.table.prefetch(self.board.key_after(point));
+        }
         self.stack[ply + 1].candidates = self.stack[ply].candidates;
         self.stack[ply + 1].candidates.add(point);
         self.evaluator.keep(self.board.stone_count());
@@ -179,9 +183,9 @@ impl Worker<Gomoku> for Search {
             // Black has only fouls left, and no way to pass.
             points.extend(self.board.vacant_points());
         }
-        let mut rated = Vec::with_capacity(points.len());
-        self.evaluator
-            .policy(&self.board, &points, |point, policy_score| rated.push((-policy_score, point)));
+        let mut policy_scores = vec![0; points.len()];
+        self.evaluator.policy(&self.board, &points, &mut policy_scores);
+        let mut rated: Vec<_> = policy_scores.into_iter().map(Reverse).zip(points).collect();
         rated.sort_unstable();
         rated.into_iter().map(|(_, point)| point).collect()
     }
@@ -240,10 +244,10 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 2_368_561;
+    const BENCH_NODES: u64 = 2_124_243;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(82), Score(29973), Score(1066), Score(464), Score(55), Score(-267), Score(-75)];
+        &[Score(82), Score(29973), Score(1066), Score(464), Score(68), Score(-267), Score(-75)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

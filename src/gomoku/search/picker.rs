@@ -105,19 +105,21 @@ impl Picker {
         let history = &search.history[search.board.to_move()];
         let killer = search.stack[ply].killer;
         let countermove = search.countermoves[search.board.to_move()][search.last_stone().index()];
-        search.evaluator.policy(
-            &search.board,
-            points,
-            #[inline(always)]
-            |point, policy_score| {
-                let learnt = history[point.index()].get() * tuning::history_weight()
-                    / HISTORY_LIMIT
-                    + i32::from(Some(point) == killer) * tuning::killer_bonus()
-                    + i32::from(Some(point) == countermove) * tuning::countermove_bonus();
-                self.moves.push((policy_score + learnt) << CELLS.ilog2() | point.index() as i32);
-            },
-        );
-        self.moves.extend([PADDING; BLOCK]);
+        for _ in points.chunks(BLOCK) {
+            self.moves.extend([PADDING; BLOCK]);
+        }
+        search.evaluator.policy(&search.board, points, &mut self.moves);
+        let [killer, countermove] =
+            [killer, countermove].map(|mv| mv.map_or(-1, |mv| mv.index() as i32));
+        dispatch!(search.instructions, _simd => {
+            for (rating, point) in self.moves.iter_mut().zip(points) {
+                let index = point.index() as i32;
+                let learnt = history[point.index()].get() * tuning::history_weight() / HISTORY_LIMIT
+                    + i32::from(index == killer) * tuning::killer_bonus()
+                    + i32::from(index == countermove) * tuning::countermove_bonus();
+                *rating = (*rating + learnt) << CELLS.ilog2() | index;
+            }
+        });
     }
 }
 

@@ -198,7 +198,7 @@ impl Search {
             return self.continue_with_any_four(context, ply, vcf);
         } else if board.threat_counts(mover).reaches(self.least_useful_four()) {
             fours.extend(board.threats_near(
-                board.stone_count() - 2,
+                board.placed(board.stone_count() - 2),
                 mover,
                 self.least_useful_four(),
             ));

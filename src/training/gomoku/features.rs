@@ -5,17 +5,14 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::super::played::{Label, MOST_RUNNERS_UP};
-use crate::game::{Game, Side};
+use crate::game::{BySide, Game, Side};
 use crate::gomoku::board::bits;
 use crate::gomoku::board::candidates::{Candidates, Points};
-use crate::gomoku::board::point::{CELLS, DIRECTIONS, STRIDE};
-use crate::gomoku::board::ring::{RingKeys, RingNumbers};
-use crate::gomoku::board::window::{self, SHAPE_REACH, ShapeArm};
+use crate::gomoku::board::point::{CELLS, STRIDE};
+use crate::gomoku::eval::shapes::{SHAPE_REACH, SHAPES};
+use crate::gomoku::eval::surroundings::{Effect, Keys, row_numbers};
 use crate::gomoku::eval::tension::tension;
 use crate::gomoku::{Gomoku, Point, eval};
-
-/// Points are stored this far into a table, so that windows can reach past the edge unchecked.
-const MARGIN: usize = SHAPE_REACH * (STRIDE + 1);
 
 /// A point in its low bits, and a small number above them.
 #[derive(Clone, Copy, Default)]
@@ -145,20 +142,18 @@ pub struct Features {
     pub policy: ArrayVec<(usize, f32), { 1 + MOST_RUNNERS_UP }>,
     /// The points of the choices.
     chosen_from: Points,
-    keys: Box<[[u16; 4]; CELLS]>,
+    keys: Box<[Keys; CELLS]>,
 }
 
 /// The tables that turn samples into features.
 pub struct Extractor {
-    /// By key.
-    shapes: Box<[u16; 1 << 16]>,
+    effects: BySide<Vec<Effect>>,
     /// For each shape, what the other side sees in it.
     swapped: Vec<u16>,
-    rings: RingNumbers,
     /// Likewise for each ring.
     swapped_rings: Vec<u16>,
     /// The keys of the empty board, by its size.
-    empty_keys: Vec<[[u16; 4]; CELLS]>,
+    empty_keys: Vec<Vec<Keys>>,
 }
 
 impl Features {
@@ -168,34 +163,23 @@ impl Features {
             choices: Vec::new(),
             policy: ArrayVec::new(),
             chosen_from: Points::new(),
-            keys: Box::new([[0; 4]; CELLS]),
+            keys: Box::new([Keys::default(); CELLS]),
         }
     }
 }
 
 impl Extractor {
     pub fn new() -> Self {
-        let arms = window::arms(SHAPE_REACH);
-        let arms: Vec<_> = arms.iter().map(|arm| ShapeArm::new(arm, Side::First)).collect();
-        let empty_keys = |size| {
-            let mut keys = [[0; 4]; CELLS];
-            for point in Point::all(size) {
-                keys[MARGIN + point.index()] = std::array::from_fn(|line| {
-                    window::empty_key(point, line, size, SHAPE_REACH) as u16
-                });
-            }
+        let empty_keys = |size: u8| {
+            let mut keys = vec![Keys::default(); usize::from(size) * STRIDE];
+            Point::all(size).for_each(|point| keys[point.index()] = Keys::empty(point, size));
             keys
         };
         let largest = Gomoku::FAMILY.sizes.iter().copied().max().unwrap_or(0);
-        let windows = arms.iter().flat_map(|behind| arms.iter().map(|ahead| behind.join(*ahead)));
-        let mut shapes: Box<[u16; _]> = bytemuck::zeroed_box();
-        shapes.iter_mut().zip(windows).for_each(|(entry, shape)| *entry = shape);
-        let rings = RingNumbers::new();
         Self {
-            shapes,
+            effects: BySide::from_fn(|side| Effect::all(side).collect()),
             swapped: eval::shapes::seen_by(Side::Second),
-            swapped_rings: rings.seen_by(Side::Second),
-            rings,
+            swapped_rings: eval::ring::seen_by(Side::Second),
             empty_keys: (0..=largest).map(empty_keys).collect(),
         }
     }
@@ -204,17 +188,18 @@ impl Extractor {
     pub fn extract(&self, sample: &Sample, features: &mut Features) {
         let (stones, restricted) = (sample.stones(), sample.restricted_choices());
         let size = usize::from(sample.size);
-        let board = MARGIN..MARGIN + size * STRIDE;
         let Features { points: [points, swapped], choices, chosen_from, policy, keys } = features;
-        keys[board.clone()].copy_from_slice(&self.empty_keys[size][board]);
+        keys[..size * STRIDE].copy_from_slice(&self.empty_keys[size]);
         let (mut candidates, mut taken) = (Candidates::default(), [0_u32; STRIDE]);
-        let mut ring_keys = RingKeys::EMPTY;
         for tagged in stones {
             // The mover counts as the first side.
             let side = Side::BOTH[(usize::from(tagged.tag()) + sample.mover.index()) % 2];
             let stone = tagged.point();
-            add_stone(keys, stone, side);
-            ring_keys.add(stone, side, |_, _| ());
+            for effect in &self.effects[side] {
+                // Keys off the board are never read, and so never reset.
+                let index = stone.index().wrapping_add_signed(effect.offset.into()) % CELLS;
+                keys[index] = keys[index].plus(&effect.gain);
+            }
             candidates.add(stone);
             taken[usize::from(stone.y())] |= 1 << stone.x();
         }
@@ -234,10 +219,11 @@ impl Extractor {
                 sight[y.wrapping_sub(distance) % STRIDE] |= beside | stones | leap;
             }
         }
+        let numbers = row_numbers();
         let surroundings = |point: Point| {
-            let [a, b, c, d] =
-                keys[(MARGIN + point.index()) % CELLS].map(|key| self.shapes[usize::from(key)]);
-            [a, b, c, d, self.rings.of(ring_keys.at(point.index()))]
+            let [a, b, c, d, ring, ..] = keys[point.index()].0;
+            [numbers(a), numbers(b), numbers(c), numbers(d), numbers(ring) - SHAPES]
+                .map(|n| n as u16)
         };
         points.clear();
         chosen_from.clear();
@@ -267,26 +253,5 @@ impl Extractor {
         }
         let total: f32 = policy.iter().map(|entry| entry.1).sum();
         policy.iter_mut().for_each(|entry| entry.1 /= total);
-    }
-}
-
-#[inline(always)]
-fn add_stone(keys: &mut [[u16; 4]; CELLS], stone: Point, side: Side) {
-    const WEIGHTS: [u16; 2 * SHAPE_REACH + 1] = {
-        let (mut weights, mut place) = ([0; _], 0);
-        while place <= 2 * SHAPE_REACH {
-            weights[place] = window::weight(SHAPE_REACH as i8 - place as i8, SHAPE_REACH) as u16;
-            place += 1;
-        }
-        weights
-    };
-    for (direction, (columns, rows)) in DIRECTIONS.into_iter().enumerate() {
-        let stride = isize::from(rows) * STRIDE as isize + isize::from(columns);
-        for (steps, weight) in (-(SHAPE_REACH as isize)..).zip(WEIGHTS) {
-            let index = (MARGIN + stone.index()).wrapping_add_signed(stride * steps);
-            // Keys off the board are never read, and so never reset.
-            let key = &mut keys[index % CELLS][direction];
-            *key = key.wrapping_add(weight * window::digit(side) as u16);
-        }
     }
 }

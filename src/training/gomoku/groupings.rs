@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::super::tensor::grouping;
 use crate::game::Side;
-use crate::gomoku::board::ring::{self, Ring};
+use crate::gomoku::eval::ring::{self, Ring};
 use crate::gomoku::eval::tension::{self, TENSIONS};
 use crate::gomoku::eval::{HEADS, shapes};
 

@@ -7,8 +7,8 @@ mod lanes;
 use super::model::{Loss, Model, Prediction, policy_loss, value_loss};
 use super::played::Label;
 use super::tensor::{Gradient, Matrix, Tensor, add_scaled, dequantise, quantise, total};
-use crate::gomoku::board::ring::RINGS;
-use crate::gomoku::board::window::SHAPES;
+use crate::gomoku::eval::ring::RINGS;
+use crate::gomoku::eval::shapes::SHAPES;
 use crate::gomoku::eval::tension::TENSIONS;
 use crate::gomoku::eval::{
     self, FORMAT, HEADS, LAYER_WEIGHTS, OUTPUT_WEIGHTS, ROW_SCALE, UNIT, WEIGHT_SCALE,
@@ -318,16 +318,16 @@ mod tests {
             let value = evaluator.value(game.board()).0 as f32 / Score::SCALE as f32;
             assert!((value - logit).abs() < 0.03, "{value} against {logit} in {game:?}");
 
-            let mut floats = scratch.choices.iter().map(|lanes| {
-                total(each_lane::<LANES>(|lane| {
+            assert_eq!(scratch.choices.len(), choices.len());
+            let mut logits = vec![0; choices.len()];
+            evaluator.policy(game.board(), &choices, &mut logits);
+            for ((lanes, logit), point) in scratch.choices.iter().zip(logits).zip(choices) {
+                let float = total(each_lane::<LANES>(|lane| {
                     lanes[lane] * lanes[lane] * scratch.policy_weights[lane]
-                }))
-            });
-            assert_eq!(floats.len(), choices.len());
-            evaluator.policy(game.board(), &choices, |point, logit| {
-                let error = logit as f32 / POLICY_SCALE as f32 - floats.next().unwrap();
+                }));
+                let error = logit as f32 / POLICY_SCALE as f32 - float;
                 assert!(error.abs() < 0.1, "{point} is off by {error} in {game:?}");
-            });
+            }
         }
     }
 

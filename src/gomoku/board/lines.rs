@@ -1,0 +1,155 @@
+//! Every point's window and patterns, stored line by line.
+//!
+//! The points that a stone affects along one line lie side by side, so that vector instructions
+//! update them without a branch. Taken points and those off the board are updated like the others.
+
+use std::array::from_fn;
+
+use wide::{u8x16, u32x4};
+
+use super::pattern::{BothPatterns, Tables};
+use super::point::{CELLS, MAX_SIZE, Point, STRIDE};
+use super::threat::Patterns;
+use super::window::{self, MAX_REACH};
+use crate::game::{BySide, Side};
+use crate::gomoku::Rule;
+
+/// The lanes of a vector of patterns. Those of a stretch come first: a stone's point, and the
+/// points within [`MAX_REACH`] of it.
+pub const STRETCH: usize = 16;
+/// The vectors that hold the keys of a stretch.
+const KEY_VECTORS: usize = (2 * MAX_REACH + 1).div_ceil(4);
+
+/// The places in the tables, which hold all lines end to end, with a window's reach between them.
+const PLACES: usize = 4096;
+
+/// For each point and direction, the place where its stretch begins.
+static STRETCHES: [[u16; 4]; CELLS] = {
+    const SIZE: usize = MAX_SIZE as usize;
+    const _: () = assert!(6 * SIZE * (SIZE + MAX_REACH) < PLACES);
+    const fn start(line: usize, step: usize) -> u16 {
+        (line * (SIZE + MAX_REACH) + step) as u16
+    }
+    let (mut starts, mut number) = ([[0; 4]; CELLS], 0);
+    while number < SIZE * SIZE {
+        let (x, y) = (number % SIZE, number / SIZE);
+        starts[y * STRIDE + x] = [
+            start(y, x),
+            start(SIZE + x, y),
+            start(3 * SIZE + x - y, x),
+            start(4 * SIZE + x + y, x),
+        ];
+        number += 1;
+    }
+    starts
+};
+
+/// The patterns of the four stretches around a point.
+pub type Stretches = [u8x16; 4];
+
+#[derive(Clone)]
+pub struct Lines {
+    tables: &'static Tables,
+    /// What each side's stone adds to the keys of its stretch.
+    weights: BySide<[u32x4; KEY_VECTORS]>,
+    keys: Box<[u32; PLACES + STRETCH]>,
+    patterns: Box<[BothPatterns; PLACES + STRETCH]>,
+}
+
+impl Lines {
+    pub fn new(rule: Rule, size: u8) -> Self {
+        let tables = Tables::of(rule);
+        let weight = |lane: usize| window::weight(MAX_REACH as i8 - lane as i8, tables.reach);
+        let weights = BySide::from_fn(|side| {
+            bytemuck::cast(from_fn::<_, { 4 * KEY_VECTORS }, _>(|lane| {
+                weight(lane) * window::digit(side)
+            }))
+        });
+        let mut keys: Box<[u32; _]> = bytemuck::zeroed_box();
+        for point in Point::all(size) {
+            for direction in 0..4 {
+                keys[start(point, direction) + MAX_REACH] =
+                    window::empty_key(point, direction, size, tables.reach);
+            }
+        }
+        Self { tables, weights, keys, patterns: bytemuck::zeroed_box() }
+    }
+
+    /// How far a stone changes windows.
+    #[inline(always)]
+    pub const fn reach(&self) -> usize {
+        self.tables.reach
+    }
+
+    /// What a stone of each side would make on an empty point.
+    #[inline(always)]
+    pub fn patterns(&self, point: Point) -> BySide<Patterns> {
+        Patterns::of_both(from_fn(|direction| self.patterns[start(point, direction) + MAX_REACH]))
+    }
+
+    /// The same for one side, if one more stone stood elsewhere for each of `extras`.
+    #[inline]
+    pub fn patterns_with(&self, point: Point, side: Side, extras: &[(Point, Side)]) -> Patterns {
+        let (mut patterns, mut added) = (self.patterns(point)[side], [0; 4]);
+        for &(extra, owner) in extras {
+            if let Some((direction, steps)) = point.line_to(extra) {
+                added[direction] += window::weight(steps, self.reach()) * window::digit(owner);
+                let key = self.keys[start(point, direction) + MAX_REACH] + added[direction];
+                patterns = patterns.with(direction, self.tables.patterns()(key).of(side));
+            }
+        }
+        patterns
+    }
+
+    /// Adds a stone, and returns the patterns that were around it. `REACH` is [`Self::reach`].
+    #[inline(always)]
+    pub fn add<const REACH: usize>(&mut self, point: Point, side: Side) -> Stretches {
+        let (mut before, patterns_of) = (Stretches::default(), self.tables.patterns());
+        for (direction, before) in before.iter_mut().enumerate() {
+            let start = start(point, direction);
+            *before = self.stretch(start);
+            self.shift_keys(start, side, |keys, weights| keys + weights);
+            for step in 1..=REACH {
+                for place in [start + MAX_REACH - step, start + MAX_REACH + step] {
+                    self.patterns[place] = patterns_of(self.keys[place]);
+                }
+            }
+        }
+        before
+    }
+
+    /// The patterns around a point.
+    #[inline(always)]
+    pub fn around(&self, point: Point) -> Stretches {
+        from_fn(|direction| self.stretch(start(point, direction)))
+    }
+
+    /// Takes back the last stone, given the patterns from before it.
+    #[inline(always)]
+    pub fn remove(&mut self, point: Point, side: Side, before: &Stretches) {
+        for (direction, before) in before.iter().enumerate() {
+            let start = start(point, direction);
+            self.patterns[start..][..STRETCH]
+                .copy_from_slice(bytemuck::cast_slice(before.as_array()));
+            self.shift_keys(start, side, |keys, weights| keys - weights);
+        }
+    }
+
+    #[inline(always)]
+    fn stretch(&self, start: usize) -> u8x16 {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&self.patterns[start..][..STRETCH]))
+    }
+
+    #[inline(always)]
+    fn shift_keys(&mut self, start: usize, side: Side, shift: impl Fn(u32x4, u32x4) -> u32x4) {
+        let keys = self.keys[start..][..4 * KEY_VECTORS].as_chunks_mut().0;
+        for (keys, weights) in keys.iter_mut().zip(self.weights[side]) {
+            *keys = shift(u32x4::from_array(*keys), weights).to_array();
+        }
+    }
+}
+
+#[inline(always)]
+fn start(point: Point, direction: usize) -> usize {
+    usize::from(STRETCHES[point.index()][direction]) % PLACES
+}
