@@ -292,8 +292,10 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         let searched = self.moves.iter().filter(|root| root.line.bound != Bound::None);
         let reported =
             |root: &RootMove<_>| Line { score: root.line.score.reported(), ..root.line.clone() };
+        let mut lines: Vec<_> = searched.take(self.limits.lines).map(reported).collect();
+        put_in_order(&mut lines);
         Analysis {
-            lines: searched.take(self.limits.lines).map(reported).collect(),
+            lines,
             depth: self.depth_done,
             nodes: self.context.share_nodes(),
             elapsed: self.context.control.started.elapsed(),
@@ -303,4 +305,16 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             root_nodes: self.moves.iter().map(|root| (root.line.moves[0], root.nodes)).collect(),
         }
     }
+}
+
+/// A search that is cut off leaves its last lines with the scores of the depth before. Each was
+/// searched again, though, to show that it is no better than the exact line above it.
+fn put_in_order<M>(lines: &mut [Line<M>]) {
+    for later in 1..lines.len() {
+        let Line { score, bound, .. } = lines[later - 1];
+        if bound == Bound::Exact && !score.is_mate() && !lines[later].score.is_mate() {
+            lines[later].score = lines[later].score.min(score);
+        }
+    }
+    lines.sort_by_key(|line| Reverse(line.score));
 }

@@ -36,6 +36,17 @@ fn several_threads_answer_at_the_depth_asked_for_with_every_line() {
 }
 
 #[test]
+fn the_lines_of_a_search_that_is_cut_off_are_in_order() {
+    let mut searcher = Searcher::new(1, 1).unwrap();
+    for nodes in (500..6_000).step_by(100) {
+        searcher.clear();
+        let lines =
+            searcher.search(&Xiangqi::default(), &Limits::default().nodes(nodes).lines(4)).lines;
+        assert!(lines.is_sorted_by_key(|line| -line.score), "{lines:?} after {nodes} nodes");
+    }
+}
+
+#[test]
 fn a_quiet_mate_is_seen_behind_a_checking_sacrifice() {
     let text = "2b1ka3/4a4/4b4/9/1c7/8R/r3P4/9/2nrAC3/2BAKR3 b";
     assert_eq!(best(text, 9), ("d1e1".into(), Score::win_in(3)));
