@@ -51,14 +51,14 @@ impl Engine {
         let variant = Variant::new(game, None)?;
         with_game!(variant, G => <G as Searchable>::Worker::load_net(&bytes).map(drop))?;
         self.nets.insert(variant.family().name, bytes);
-        self.clear();
+        self.analyst.engine = None;
         Ok(())
     }
 
     /// Probes the xiangqi endgame tables in this folder from now on.
     pub fn load_tables(&mut self, folder: &Path) -> Result<()> {
         self.tablebase = Tablebase::open(folder)?.into();
-        self.clear();
+        self.analyst.engine = None;
         Ok(())
     }
 
@@ -71,7 +71,9 @@ impl Engine {
 
     /// Forgets everything learnt, so that the next search is like the first.
     pub fn clear(&mut self) {
-        self.analyst.engine = None;
+        if let Some((_, engine)) = &mut self.analyst.engine {
+            engine.forget();
+        }
     }
 
     /// Does a task, and answers in JSON. `report` hears of each depth of a search.
