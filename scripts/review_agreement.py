@@ -2,37 +2,63 @@
 """Measures how well a review agrees with one of many times the nodes. See docs/analysis.md."""
 
 import argparse
+import hashlib
 import json
 import subprocess
+from pathlib import Path
+from typing import Any
 
 GRAVE = {"blunder", "missed-win"}
 FAULTS = GRAVE | {"mistake"}
 
+Review = dict[str, Any]
 
-def grades(sanqi: str, files: list[str], nodes: int) -> list[str]:
-    """The grade of every move of every game, in order."""
-    command = [sanqi, "review", "--json", "--nodes", str(nodes), *files]
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return [move["grade"] for line in output.splitlines() for move in json.loads(line)["moves"]]
+
+def review(sanqi: str, nodes: int, *arguments: str) -> str:
+    """A line of JSON for each game."""
+    command = [sanqi, "review", "--json", "--nodes", str(nodes), *arguments]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def deep_review(sanqi: str, nodes: int, quick: Review, folder: Path) -> Review:
+    """The review of the same game with these nodes, from the folder if it has been made before."""
+    moves = [(move["position"], move["move"]) for move in quick["moves"]]
+    name = hashlib.sha256(json.dumps([quick["rule"], moves, nodes]).encode()).hexdigest()
+    path = folder / f"{name}.json"
+    if not path.exists():
+        text = review(sanqi, nodes, "--number", str(quick["game"]), "--", quick["file"])
+        draft = path.with_suffix(".part")
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    deep: Review = json.loads(path.read_text(encoding="utf-8"))
+    return deep
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", help="game records")
+    parser.add_argument("--out", type=Path, required=True, help="the folder for the deep reviews")
     parser.add_argument("--nodes", type=int, default=80_000)
     parser.add_argument("--factor", type=int, default=50)
     parser.add_argument("--sanqi", default="sanqi")
     arguments = parser.parse_args()
-    quick, deep = (
-        grades(arguments.sanqi, arguments.files, arguments.nodes * factor)
-        for factor in (1, arguments.factor)
-    )
-    pairs = list(zip(quick, deep, strict=True))
-    found = [ours in GRAVE for ours, truth in pairs if truth in GRAVE]
-    alarms = [truth not in FAULTS for ours, truth in pairs if ours in GRAVE]
-    print(f"{len(pairs)} moves")
-    print(f"blunders and missed wins found: {sum(found)} of {len(found)}")
-    print(f"false alarms: {sum(alarms)} of {len(alarms)}")
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    lines = review(arguments.sanqi, arguments.nodes, "--", *arguments.files).splitlines()
+    found: list[bool] = []
+    alarms: list[bool] = []
+    for games, quick in enumerate(map(json.loads, lines), 1):
+        nodes = arguments.nodes * arguments.factor
+        deep = deep_review(arguments.sanqi, nodes, quick, arguments.out)
+        for ours, truth in zip(quick["moves"], deep["moves"], strict=True):
+            if truth["grade"] in GRAVE:
+                found.append(ours["grade"] in GRAVE)
+            if ours["grade"] in GRAVE:
+                alarms.append(truth["grade"] not in FAULTS)
+        print(
+            f"{games} games: found {sum(found)} of {len(found)} blunders and missed wins; "
+            f"{sum(alarms)} of {len(alarms)} alarms are false",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
