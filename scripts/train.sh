@@ -19,14 +19,8 @@ out=$2
 shift 2
 case $game in
     gomoku) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 0.005 --lookahead 0.7 --blend 0 "$@" ;;
-    xiangqi)
-        if [ $# -eq 0 ]; then
-            # On the corpus alone, the value forgets more of its warm-up than it learns.
-            set -- --policy-only --epochs 8 --batch 4096 --rate 0.0014 --decay 0.05
-        else
-            set -- --epochs 4 --batch 4096 --rate 0.0007 --decay 0.05 --lookahead 0.7 --blend 0 "$@"
-        fi
-        ;;
+    # At a higher rate the value forgets more of its warm-up than it learns.
+    xiangqi) set -- --epochs 2 --batch 4096 --rate 0.0001 --decay 0.01 --lookahead 0.85 --blend 0 "$@" ;;
     jiaqi) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 1 --lookahead 0.7 --blend 0.1 "$@" ;;
     *) usage ;;
 esac
