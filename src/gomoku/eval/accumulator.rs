@@ -21,6 +21,31 @@ const SPANS: [usize; 2 * SHAPE_REACH + 1] = [4, 3, 2, 2, 4, 2, 2, 3, 4];
 /// A row in Black's view and in White's.
 pub type Views = [Row; 2];
 
+/// WebAssembly loads an activation sooner than it works one out. Elsewhere the room costs more.
+const KEEPS_ACTIVATIONS: bool = cfg!(target_arch = "wasm32");
+
+/// The sum of a point's rows in one view.
+#[derive(Clone, Copy, Default)]
+struct Lanes {
+    sum: Row,
+    activation: [Row; KEEPS_ACTIVATIONS as usize],
+}
+
+impl Lanes {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, sum: S::Words) -> Self {
+        Self { sum: simd.store(sum), activation: [simd.store(activate(simd, sum)); _] }
+    }
+
+    #[inline(always)]
+    fn activation<S: Simd>(&self, simd: S) -> S::Words {
+        match self.activation.first() {
+            Some(kept) => simd.load(kept),
+            None => activate(simd, simd.load(&self.sum)),
+        }
+    }
+}
+
 /// The state after some number of stones.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
@@ -38,8 +63,11 @@ impl Frame {
     /// Takes all but the pooled lanes from the frame before a stone, and fills the stone's point.
     #[inline(always)]
     fn follow(&mut self, before: &Self, size: u8, stone: Point) {
-        let points = ..usize::from(size) * STRIDE;
-        self.versions[points].copy_from_slice(&before.versions[points]);
+        let rows = self.versions.as_chunks_mut::<STRIDE>().0.iter_mut().take(size.into());
+        for (row, earlier) in rows.zip(before.versions.as_chunks().0) {
+            // Copied as one block, they would take WebAssembly a call out of its module.
+            *row = *std::hint::black_box(earlier);
+        }
         self.vacancies = before.vacancies;
         self.toggle(stone);
     }
@@ -71,9 +99,9 @@ pub struct Accumulator {
     frames: Vec<Frame>,
     /// The most stones for which the frame is that of the board.
     valid: usize,
-    /// By version: a point's keys, and the sum of their rows.
+    /// By version: a point's keys, and its lanes in each view.
     keys: Vec<Keys>,
-    sums: Vec<Views>,
+    lanes: Vec<[Lanes; 2]>,
 }
 
 impl Accumulator {
@@ -90,8 +118,8 @@ impl Accumulator {
                 }
             }
         }
-        let (frames, keys, sums) = Default::default();
-        Self { effects, neighbours, size: 0, frames, valid: 0, keys, sums }
+        let (frames, keys, lanes) = Default::default();
+        Self { effects, neighbours, size: 0, frames, valid: 0, keys, lanes }
     }
 
     /// Notes that only the first `stones` stones of the board are still what they were.
@@ -145,7 +173,7 @@ impl Accumulator {
             frame.toggle(point);
         }
         frame.version_count = keys.len();
-        self.sums = vec![Views::default(); keys.len()];
+        self.lanes = vec![Default::default(); keys.len()];
         (self.size, self.frames, self.valid, self.keys) = (size, vec![frame], 0, keys);
     }
 
@@ -154,7 +182,7 @@ impl Accumulator {
         let versions = self.frames[0].version_count + stones * NEIGHBOURS;
         self.frames.resize(stones + 1, self.frames[0]);
         self.keys.resize(versions, Keys::default());
-        self.sums.resize(versions, Views::default());
+        self.lanes.resize(versions, Default::default());
     }
 
     /// Makes the frame after the stone of this number from the one before it.
@@ -171,7 +199,7 @@ impl Accumulator {
         after.follow(before, self.size, stone);
         let first_new = before.version_count;
         let (old_keys, new_keys) = self.keys.split_at_mut(first_new);
-        let (old_sums, new_sums) = self.sums.split_at_mut(first_new);
+        let (old_lanes, new_lanes) = self.lanes.split_at_mut(first_new);
 
         // Most rows are in no near cache, so all are sent for before any is used.
         let mut changes = ArrayVec::<_, NEIGHBOURS>::new();
@@ -189,20 +217,20 @@ impl Accumulator {
             for row in [&lost[0], &lost[1], &gained[0], &gained[1]] {
                 prefetch(row);
             }
-            changes.push((&old_sums[old], lost, gained));
+            changes.push((&old_lanes[old], lost, gained));
         }
         after.version_count = first_new + changes.len();
 
         const { assert!((NEIGHBOURS as i32 + 1) * UNIT <= i16::MAX as i32, "the gain must fit") };
-        let taken = &old_sums[usize::from(before.versions[stone.index()])];
+        let taken = &old_lanes[usize::from(before.versions[stone.index()])];
         // Both views in one loop would spill from sixteen registers of 128 bits.
         for view in 0..2 {
-            let mut gain = simd.sub(simd.splat(0), activate(simd, simd.load(&taken[view])));
-            for (&(old, lost, gained), new) in changes.iter().zip(&mut *new_sums) {
-                let old = simd.load(&old[view]);
-                let sum = simd.add(simd.sub(old, simd.load(&lost[view])), simd.load(&gained[view]));
-                gain = simd.add(gain, simd.sub(activate(simd, sum), activate(simd, old)));
-                new[view] = simd.store(sum);
+            let mut gain = simd.sub(simd.splat(0), taken[view].activation(simd));
+            for (&(old, lost, gained), new) in changes.iter().zip(&mut *new_lanes) {
+                let change = simd.sub(simd.load(&gained[view]), simd.load(&lost[view]));
+                let lanes = Lanes::new(simd, simd.add(simd.load(&old[view].sum), change));
+                gain = simd.add(gain, simd.sub(lanes.activation(simd), old[view].activation(simd)));
+                new[view] = lanes;
             }
             let gain = simd.store(gain);
             for lane in 0..LANES {

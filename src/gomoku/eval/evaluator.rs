@@ -16,23 +16,28 @@ pub struct Evaluator {
     net: Arc<Net>,
     instructions: InstructionSet,
     accumulator: Accumulator,
+    /// The key of the position that was last given a value, and its first layer. Its policy is
+    /// often asked for next.
+    valued: Option<(u64, Row)>,
 }
 
 impl Evaluator {
     pub fn new(net: Arc<Net>, instructions: InstructionSet) -> Self {
-        Self { net, instructions, accumulator: Accumulator::new() }
+        Self { net, instructions, accumulator: Accumulator::new(), valued: None }
     }
 
     /// Notes that only the first `stones` stones of the board are still what they were.
     #[inline]
     pub fn keep(&mut self, stones: usize) {
         self.accumulator.keep(stones);
+        self.valued = None;
     }
 
     /// The position's worth to the side to move.
     pub fn value(&mut self, board: &Board) -> Score {
         let sum = dispatch!(self.instructions, simd => {
             let first = self.first_layer(simd, board);
+            self.valued = Some((board.key(), first));
             let head = self.net.head(board);
             let second = simd.load(&narrow(&head.second.apply(simd, &first), 0));
             head.bias + simd.total(simd.dot(simd.zero_sums(), second, simd.load(&head.output)))
@@ -43,7 +48,10 @@ impl Evaluator {
     /// Writes the policy score of each of the points, in units of [`POLICY_SCALE`].
     pub fn policy(&mut self, board: &Board, points: &[Point], scores: &mut [i32]) {
         dispatch!(self.instructions, simd => {
-            let first = self.first_layer(simd, board);
+            let first = match self.valued.take() {
+                Some((key, first)) if key == board.key() => first,
+                _ => self.first_layer(simd, board),
+            };
             let weights = narrow(&self.net.head(board).policy.apply(simd, &first), i16::MIN);
             // V8 would otherwise narrow them anew for each point.
             let weights = simd.load(std::hint::black_box(&weights));
@@ -89,9 +97,12 @@ mod tests {
     use crate::gomoku::{Gomoku, Rule};
 
     fn opinion(evaluator: &mut Evaluator, board: &Board, points: &[Point]) -> (Score, Vec<i32>) {
-        let mut policy_scores = vec![0; points.len()];
-        evaluator.policy(board, points, &mut policy_scores);
-        (evaluator.value(board), policy_scores)
+        let [mut before, mut after] = [(); 2].map(|()| vec![0; points.len()]);
+        evaluator.policy(board, points, &mut before);
+        let value = evaluator.value(board);
+        evaluator.policy(board, points, &mut after);
+        assert_eq!(before, after, "the policy is the same after a value");
+        (value, after)
     }
 
     #[test]
