@@ -225,10 +225,15 @@ mod tests {
     }
 
     #[test]
-    fn a_game_begins_from_its_start_and_notes_the_runners_up() {
+    fn a_game_begins_from_its_start() {
         let game = play::<Gomoku>(Rule::Freestyle.variant(15).unwrap(), "b2/c4d3/b moves e5", 2);
         assert_eq!(game.start::<Gomoku>().unwrap().position_text(), "b2/d3c4/b");
         assert_eq!(game.plies.iter().position(|ply| ply.score.is_some()), Some(3));
+    }
+
+    #[test]
+    fn a_game_notes_the_runners_up() {
+        let game = play::<Gomoku>(Rule::Freestyle.variant(15).unwrap(), "g9e10e11e8d7h10g7", 0);
         assert!(game.plies.iter().any(|ply| !ply.runners_up.is_empty()));
         for ply in &game.plies {
             assert!(ply.runners_up.iter().all(|other| other.code != ply.best));
@@ -249,7 +254,7 @@ mod tests {
         let game = Xiangqi::parse(Xiangqi::VARIANT, book_draw).unwrap();
         let unscaled = first_score(book_draw).unwrap();
         assert!(scaled.score().unwrap().0.abs() < unscaled.0 / 2, "{unscaled:?}");
-        assert_eq!(<Xiangqi as Searchable>::Worker::scaled(&game, unscaled), Score::DRAW);
+        assert_eq!(<Xiangqi as Searchable>::Worker::scaled(&game, unscaled).0, unscaled.0 / 64);
     }
 
     #[test]

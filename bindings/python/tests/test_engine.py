@@ -81,7 +81,7 @@ def test_an_exception_in_the_listener_ends_the_search() -> None:
 
 
 def test_a_win_is_solved_and_its_loss_reviewed() -> None:
-    engine, game = Engine(), Game("freestyle", OPEN_THREE)
+    engine, game = Engine(), Game("freestyle", "h8h3i8i3j8j3")
     solution = engine.solve(game, attack="fours")
     assert (solution.verdict, len(solution.pv)) == ("win", 3)
     game.play("a8")

@@ -3,10 +3,9 @@
 use super::point::{MAX_SIZE, Point, STRIDE};
 use super::{Board, bits};
 
-const RADIUS: usize = 3;
-/// Around a stone: the square of radius 2, and the next point on each of its lines.
-const AROUND: [u32; 2 * RADIUS + 1] =
-    [0b100_1001, 0b011_1110, 0b011_1110, 0b111_1111, 0b011_1110, 0b011_1110, 0b100_1001];
+/// Of the square around a stone. About one best move in a thousand is further from every stone.
+const RADIUS: usize = 2;
+const SIDE: usize = 2 * RADIUS + 1;
 
 pub type Points = arrayvec::ArrayVec<Point, { (MAX_SIZE as usize).pow(2) }>;
 
@@ -25,8 +24,8 @@ impl Candidates {
 
     #[inline]
     pub fn add(&mut self, stone: Point) {
-        for (row, around) in self.0[usize::from(stone.y())..].iter_mut().zip(AROUND) {
-            *row |= around << stone.x();
+        for row in &mut self.0[usize::from(stone.y())..][..SIDE] {
+            *row |= ((1 << SIDE) - 1) << stone.x();
         }
     }
 

@@ -7,6 +7,7 @@ mod correction;
 mod node;
 mod picker;
 mod proof;
+mod remoteness;
 mod selectivity;
 mod tactics;
 #[cfg(test)]
@@ -244,21 +245,21 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 2_124_243;
+    const BENCH_NODES: u64 = 2_032_906;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(82), Score(29973), Score(1066), Score(464), Score(68), Score(-267), Score(-75)];
+        &[Score(66), Score(1618), Score(29973), Score(500), Score(53), Score(-278), Score(-78)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 
     const BENCH: &'static [(&'static str, u8, &'static str, u32)] = &[
-        ("freestyle", 15, "c3e4d6f7", 16),
-        ("freestyle", 15, "h8i9h10h9g9i7i11f8", 16),
-        ("freestyle", 20, "b10d11e9e12c13", 16),
-        ("standard", 15, "m3k4l6j6k8", 16),
-        ("renju", 15, "h8h7h6h9i10", 16),
-        ("renju", 15, "h8i7f10g9i9", 16),
-        ("caro", 15, "h8i9j8i8i7", 16),
+        ("freestyle", 15, "c3e4d6f7", 14),
+        ("freestyle", 15, "h8i9h10h9g9i7i11f8", 14),
+        ("freestyle", 20, "b10d11e9e12c13", 14),
+        ("standard", 15, "m3k4l6j6k8", 14),
+        ("renju", 15, "h8h7h6h9i10", 14),
+        ("renju", 15, "h8i7f10g9i9", 14),
+        ("caro", 15, "h8i9j8i8i7", 14),
     ];
 
     fn time_management(&self) -> TimeManagement {

@@ -9,6 +9,9 @@ use crate::gomoku::Point;
 use crate::gomoku::board::threat::Threat;
 use crate::search::{Bound, Context, MAX_PLY, NodeKind, NonPv, Pv, Score, TtEntry};
 
+/// What a move changes in the evaluation beyond these points is no noise.
+const MOST_SWING: i32 = 300;
+
 /// The arguments of a search of one node.
 #[derive(Clone, Copy)]
 pub struct SearchArgs {
@@ -43,7 +46,7 @@ pub struct Node {
     pub entry: Option<TtEntry<Point>>,
     /// The evaluation as the table keeps it.
     pub raw_eval: Score,
-    /// The static evaluation, with its correction.
+    /// The static evaluation, corrected and smoothed.
     pub eval: Score,
     /// The same, or the TT score where that says more.
     pub adjusted_eval: Score,
@@ -55,6 +58,10 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn tt_move(&self) -> Option<Point> {
+        self.entry.and_then(|entry| entry.mv)
+    }
+
     const fn entry(
         &self,
         mv: Option<Point>,
@@ -92,6 +99,9 @@ impl Search {
 
         let entry = context.table.probe(self.board.key(), ply);
         if let Some(entry) = entry.filter(|entry| !N::PV && is_tt_cutoff(entry, &args)) {
+            if let Some(point) = entry.mv.filter(|_| entry.score >= args.beta && args.depth > 0) {
+                self.update_histories(&args, point, &[]);
+            }
             return entry.score;
         }
         if args.depth <= 0
@@ -100,7 +110,7 @@ impl Search {
             return entry.score;
         }
         let node = self.evaluate_node::<N>(ply, entry);
-        if args.depth <= 0 {
+        if args.depth <= -i32::from(node.threatened) * tuning::threatened_horizon() {
             return self.quiescence::<N>(context, &args, &node);
         }
         if !N::PV
@@ -109,7 +119,7 @@ impl Search {
         {
             return score;
         }
-        if args.depth >= tuning::iir_depth() && entry.is_none_or(|entry| entry.mv.is_none()) {
+        if args.depth >= tuning::iir_depth() && node.tt_move().is_none() {
             args.depth -= tuning::iir_reduction();
         }
         self.try_moves::<N>(context, args, &node)
@@ -144,7 +154,8 @@ impl Search {
     #[inline]
     fn evaluate_node<N: NodeKind>(&mut self, ply: usize, entry: Option<TtEntry<Point>>) -> Node {
         let raw_eval = entry.map_or_else(|| self.evaluator.value(&self.board), |entry| entry.eval);
-        let eval = Score::estimate(raw_eval.0 + self.corrections.of(&self.board));
+        let eval =
+            smoothed(raw_eval.0 + self.corrections.of(&self.board), self.stack[ply - 1].eval);
         let informed = entry.filter(|entry| !is_decisive(entry.score) && entry.settles(eval));
         self.stack[ply].eval = eval;
         Node {
@@ -189,7 +200,7 @@ impl Search {
         node: &Node,
     ) -> Score {
         let (ply, first_alpha, first_depth) = (args.ply, args.alpha, args.depth);
-        let tt_move = node.entry.and_then(|entry| entry.mv);
+        let tt_move = node.tt_move();
         let mut picker = Picker::new(tt_move);
         // A move that is not tried here leaves an open three standing, or is a foul.
         let (mut best, mut best_move) = (Score::loss_in(ply + 4), None);
@@ -299,7 +310,7 @@ impl Search {
     }
 
     fn update_histories(&mut self, args: &SearchArgs, best: Point, searched_moves: &[Point]) {
-        let bonus = args.per_ply(tuning::history_per_ply()).min(tuning::history_most());
+        let bonus = args.per_ply(tuning::history_per_ply()).clamp(0, tuning::history_most());
         let history = &mut self.history[self.board.to_move()];
         history[best.index()].update(bonus);
         for point in searched_moves {
@@ -309,6 +320,13 @@ impl Search {
         let last = self.last_stone();
         self.countermoves[self.board.to_move()][last.index()] = Some(best);
     }
+}
+
+/// An evaluation, drawn towards that of the position before. Part of each swing is the net's noise.
+#[inline]
+fn smoothed(points: i32, before: Score) -> Score {
+    let swing = if before == NO_EVAL { 0 } else { points + before.0 };
+    Score::estimate(points - swing.clamp(-MOST_SWING, MOST_SWING) * tuning::smoothing() / 64)
 }
 
 /// Whether a score is forced, or all but.

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::remoteness::remoteness_from;
 use super::{HISTORY_LIMIT, Search, tuning};
 use crate::gomoku::Point;
 use crate::gomoku::board::candidates::Points;
@@ -109,15 +110,22 @@ impl Picker {
             self.moves.extend([PADDING; BLOCK]);
         }
         search.evaluator.policy(&search.board, points, &mut self.moves);
-        let [killer, countermove] =
-            [killer, countermove].map(|mv| mv.map_or(-1, |mv| mv.index() as i32));
+        let [killer, countermove, refutation] = [killer, countermove, search.stack[ply + 1].killer]
+            .map(|mv| mv.map_or(-1, |mv| mv.index() as i32));
+        let stones = search.board.stone_count();
+        let [last, own, earlier] =
+            [1, 2, 4].map(|back| remoteness_from(search.board.placed(stones.saturating_sub(back))));
         dispatch!(search.instructions, _simd => {
             for (rating, point) in self.moves.iter_mut().zip(points) {
                 let index = point.index() as i32;
                 let learnt = history[point.index()].get() * tuning::history_weight() / HISTORY_LIMIT
                     + i32::from(index == killer) * tuning::killer_bonus()
-                    + i32::from(index == countermove) * tuning::countermove_bonus();
-                *rating = (*rating + learnt) << CELLS.ilog2() | index;
+                    + i32::from(index == countermove) * tuning::countermove_bonus()
+                    + i32::from(index == refutation) * tuning::refutation_bonus();
+                let remoteness = i32::from(last[point.index()]) * tuning::remoteness_from_last()
+                    + i32::from(own[point.index()]) * tuning::remoteness_from_own()
+                    + i32::from(earlier[point.index()]) * tuning::remoteness_from_earlier();
+                *rating = (*rating + learnt - remoteness) << CELLS.ilog2() | index;
             }
         });
     }

@@ -35,6 +35,9 @@ pub fn threat_extension(node: &Node, threat: Threat) -> i32 {
         Threat::Four if node.threatened => tuning::parry_extension() - tuning::delay_reduction(),
         _ if node.threatened => tuning::parry_extension(),
         Threat::OpenThree | Threat::DoubleThree => tuning::three_extension(),
+        Threat::Four => -tuning::four_reduction(),
+        Threat::FourPlus => tuning::four_plus_extension(),
+        Threat::FourThree => -tuning::four_three_reduction(),
         _ => 0,
     }
 }
@@ -136,7 +139,10 @@ impl Search {
             + i32::from(args.cut_node) * tuning::reduction_cut_node()
             + i32::from(!node.improving) * tuning::reduction_not_improving()
             + self.stack[args.ply + 1].cutoffs.min(MOST_CUTOFFS) * tuning::reduction_per_cutoff()
+            + i32::from(args.beta - args.alpha > 1) * tuning::reduction_open_window()
             - i32::from(node.was_pv) * tuning::reduction_pv()
+            - i32::from(node.tt_move().is_none()) * tuning::reduction_no_tt_move()
+            - self.forcing_moves_faced() * tuning::reduction_per_forcing()
     }
 
     /// A measure of the threats that the other side could make. The strong ones count double.
