@@ -1,8 +1,8 @@
 //! The endgame scale factor, for endings that the books give as drawn, although one side is well ahead in material.
 
 use crate::game::Side;
-use crate::xiangqi::Kind;
 use crate::xiangqi::board::Board;
+use crate::xiangqi::{Kind, Square};
 
 /// The share of a lead that counts in an ordinary position.
 const WHOLE: i32 = 64;
@@ -10,6 +10,8 @@ const WHOLE: i32 = 64;
 const DRAWISH: i32 = 16;
 /// Not zero, so that the leader keeps pressing for a mistake.
 const DRAWN: i32 = 1;
+/// A pawn beyond this rank is low: it can no longer stand in front of the palace.
+const LAST_HIGH_RANK: u8 = 6;
 
 /// Shrinks points for `side` if the side that they favour has too little to win with.
 #[inline(always)]
@@ -37,7 +39,36 @@ fn winning_share(board: &Board, leader: Side) -> i32 {
         (0, 0, 1, 0) if elephants > 0 && guards >= 2 => DRAWN,
         (0, 0, 0, 1) if guards + majors > 0 => DRAWN,
         (0, 0, 0, 2) if guards + 2 * majors >= 3 => DRAWN,
+        (0, 0, 1, 1) if majors == 0 && can_break_through(board, leader) => WHOLE,
         (0, _, _, 1) if guards + 2 * majors >= 4 => DRAWISH,
         _ => WHOLE,
+    }
+}
+
+/// Whether a cannon and a pawn beat all four guards. The cannon needs an advisor and an elephant for
+/// screens, and the pawn must be high.
+fn can_break_through(board: &Board, leader: Side) -> bool {
+    let is_high = |pawn: Square| pawn.seen_by(leader).rank() <= LAST_HIGH_RANK;
+    [Kind::Advisor, Kind::Elephant].into_iter().all(|kind| board.count(leader, kind) > 0)
+        && board.pieces(leader, Kind::Pawn).into_iter().any(is_high)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+    use crate::xiangqi::Xiangqi;
+
+    #[test]
+    fn a_cannon_and_a_high_pawn_beat_four_guards_only_with_both_screens() {
+        for (placement, leader, share) in [
+            ("2bak4/4a4/4b4/9/4P4/9/9/1C2B4/4A4/2BAK4", Side::First, WHOLE),
+            ("2bak4/4a4/1c2b4/9/9/4p4/9/4B4/4A4/2BAK4", Side::Second, WHOLE),
+            ("2bak4/4a4/2P1b4/9/9/9/9/1C2B4/4A4/2BAK4", Side::First, DRAWISH),
+            ("2bak4/4a4/4b4/9/4P4/9/9/1C7/4A4/3AK4", Side::First, DRAWISH),
+        ] {
+            let game = Xiangqi::parse(Xiangqi::default().variant(), &format!("{placement} w"));
+            assert_eq!(winning_share(game.unwrap().position.board(), leader), share, "{placement}");
+        }
     }
 }

@@ -250,10 +250,10 @@ impl Xiangqi {
 impl Searchable for Xiangqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 1_582_163;
+    const BENCH_NODES: u64 = 1_708_957;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(32), Score(40), Score(82), Score(2), Score(60), Score(35), Score(13)];
+        &[Score(29), Score(5), Score(63), Score(-6), Score(70), Score(35), Score(22)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 
