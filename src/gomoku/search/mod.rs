@@ -71,6 +71,8 @@ pub struct Search {
     countermoves: Box<BySide<[Option<Point>; CELLS]>>,
     corrections: Box<Corrections>,
     stack: Box<[StackEntry]>,
+    /// Whether the root's moves are the near points, followed by the far ones.
+    has_reserves: bool,
     /// The fours tried from this root in the search for any fours, and where they led nowhere.
     root_fours: u64,
     dead_ends: HashSet<u64>,
@@ -102,6 +104,11 @@ impl Search {
         self.board.threat_counts(!self.board.to_move()).reaches(Threat::Five)
     }
 
+    /// Whether a root move is tried only once all the near ones have lost, as a proof needs.
+    fn is_reserve(&self, point: Point) -> bool {
+        self.has_reserves && !self.stack[0].candidates.contains(point)
+    }
+
     /// Ever wider sets of root moves, of which the first that is large enough gets searched.
     fn root_choices(&self) -> [Points; 4] {
         let (board, mover) = (&self.board, self.board.to_move());
@@ -115,8 +122,9 @@ impl Search {
             }
         } else if board.stone_count() == 0 {
             sensible.extend(Point::new(board.size() / 2, board.size() / 2));
-        } else {
-            board.list_choices(&self.stack[0].candidates, &mut sensible);
+        } else if !board.list_choices(&self.stack[0].candidates, &mut sensible) {
+            // These are only the near points.
+            sensible.clear();
         }
         let mut near = Points::new();
         self.stack[0].candidates.list(board, &mut near);
@@ -154,6 +162,7 @@ impl Worker<Gomoku> for Search {
             countermoves: Box::new(BySide([[None; CELLS]; 2])),
             corrections: Corrections::new(),
             stack: vec![entry; MAX_PLY + 2].into(),
+            has_reserves: false,
             root_fours: 0,
             dead_ends: HashSet::new(),
         }
@@ -177,9 +186,13 @@ impl Worker<Gomoku> for Search {
         for points in &mut choices {
             points.retain(|point| !self.board.is_foul(*point));
         }
-        let [narrow @ .., all] = choices;
+        let [fives, sensible, near, mut far] = choices;
+        let is_enough = |points: &Points| points.len() >= wanted.max(1);
+        let forced = [fives, sensible].into_iter().find(is_enough);
+        self.has_reserves = forced.is_none() && is_enough(&near);
         let mut points =
-            narrow.into_iter().find(|points| points.len() >= wanted.max(1)).unwrap_or(all);
+            forced.unwrap_or_else(|| if self.has_reserves { near } else { far.clone() });
+        far.retain(|point| self.is_reserve(*point));
         if points.is_empty() {
             // Black has only fouls left, and no way to pass.
             points.extend(self.board.vacant_points());
@@ -188,7 +201,7 @@ impl Worker<Gomoku> for Search {
         self.evaluator.policy(&self.board, &points, &mut policy_scores);
         let mut rated: Vec<_> = policy_scores.into_iter().map(Reverse).zip(points).collect();
         rated.sort_unstable();
-        rated.into_iter().map(|(_, point)| point).collect()
+        rated.into_iter().map(|(_, point)| point).chain(far).collect()
     }
 
     fn evaluate_root(&mut self) -> Score {
@@ -210,6 +223,8 @@ impl Worker<Gomoku> for Search {
             return Score::win_in(1);
         } else if self.board.is_foul(point) {
             return Score::loss_in(1);
+        } else if index > 0 && alpha > ALL_BUT_LOST && self.is_reserve(point) {
+            return ALL_BUT_LOST;
         }
         if threat >= Threat::Four
             && !alpha.is_win()

@@ -108,3 +108,16 @@ fn black_fouls_only_when_nothing_else_is_left() {
         best(&mut Searcher::new(1, 1).unwrap(), &game, &Limits::default().depth(2));
     assert_eq!((point.to_string().as_str(), score), ("d1", Score::loss_in(1)));
 }
+
+#[test]
+fn a_quiet_root_is_called_lost_only_after_its_far_moves_are_tried() {
+    let far_nodes = |text| {
+        let game = position(Rule::Freestyle, text);
+        let analysis = Searcher::new(1, 1).unwrap().search(&game, &Limits::default().depth(6));
+        assert_eq!(analysis.root_nodes.len(), game.board().vacant_points().count());
+        let far = analysis.root_nodes.iter().find(|(point, _)| point.to_string() == "h15");
+        (analysis.score().unwrap().is_loss(), far.unwrap().1 > 0)
+    };
+    assert_eq!(far_nodes("h8i9"), (false, false));
+    assert_eq!(far_nodes("c3d3e4e5j9k9l10l11/o1/w"), (true, true));
+}
