@@ -139,7 +139,13 @@ impl Board {
         self.placements[number].point
     }
 
-    /// The same, with its owner.
+    /// The point of the stone placed so many stones ago, or of the first if there are fewer.
+    #[inline]
+    pub fn placed_ago(&self, stones: usize) -> Point {
+        self.placed(self.stone_count.saturating_sub(stones))
+    }
+
+    /// The point and the owner of the stone with this number.
     #[inline]
     pub fn stone(&self, number: usize) -> (Point, Side) {
         (self.placements[number].point, self.placements[number].side)

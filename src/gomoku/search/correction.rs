@@ -35,8 +35,8 @@ impl Corrections {
     }
 }
 
-/// The indices of the last stone and the one before it. A missing one counts as the first point.
+/// The indices of the last stone and the one before it.
 #[inline]
 fn last_stones(board: &Board) -> [usize; 2] {
-    [1, 2].map(|back| board.stone_count().checked_sub(back).map_or(0, |n| board.placed(n).index()))
+    [1, 2].map(|stones| board.placed_ago(stones).index())
 }

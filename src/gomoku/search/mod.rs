@@ -92,12 +92,6 @@ impl Search {
         context.count_node();
     }
 
-    /// The stone that led to a node below the root.
-    #[inline]
-    fn last_stone(&self) -> Point {
-        self.board.placed(self.board.stone_count() - 1)
-    }
-
     /// Whether the side to move must block a five.
     #[inline]
     fn faces_four(&self) -> bool {
@@ -109,26 +103,46 @@ impl Search {
         self.has_reserves && !self.stack[0].candidates.contains(point)
     }
 
-    /// Ever wider sets of root moves, of which the first that is large enough gets searched.
-    fn root_choices(&self) -> [Points; 4] {
-        let (board, mover) = (&self.board, self.board.to_move());
-        let fives = board.threat_points(mover, Threat::Five).collect();
-        let mut sensible = Points::new();
+    /// The root's moves: the narrowest choice that has `wanted`, and the reserves behind it.
+    fn root_moves(&self, wanted: usize) -> (Points, Points) {
+        let (board, candidates) = (&self.board, &self.stack[0].candidates);
+        let allowed = |mut points: Points| {
+            points.retain(|point| !board.is_foul(*point));
+            points
+        };
+        let fives = board.threat_points(board.to_move(), Threat::Five).collect();
+        let mut forced = [fives, self.forced_moves()].into_iter().map(allowed);
+        if let Some(points) = forced.find(|points| points.len() >= wanted) {
+            return (points, Points::new());
+        }
+        let all = allowed(board.vacant_points().collect());
+        let (near, far): (Points, _) =
+            all.iter().copied().partition(|&point| candidates.contains(point));
+        if near.len() >= wanted {
+            (near, far)
+        } else if all.is_empty() {
+            // Black has only fouls left, and no way to pass.
+            (board.vacant_points().collect(), Points::new())
+        } else {
+            (all, Points::new())
+        }
+    }
+
+    /// The answers to a four or an open three, or the centre of an empty board. Otherwise none.
+    fn forced_moves(&self) -> Points {
+        let (board, mut points) = (&self.board, Points::new());
         if self.faces_four() {
-            sensible.extend(board.blocks());
+            points.extend(board.blocks());
             // With no way out, blocking one five at least looks like a defence.
-            if sensible.is_empty() {
-                sensible.extend(board.threat_points(!mover, Threat::Five));
+            if points.is_empty() {
+                points.extend(board.threat_points(!board.to_move(), Threat::Five));
             }
         } else if board.stone_count() == 0 {
-            sensible.extend(Point::new(board.size() / 2, board.size() / 2));
-        } else if !board.list_choices(&self.stack[0].candidates, &mut sensible) {
-            // These are only the near points.
-            sensible.clear();
+            points.extend(Point::new(board.size() / 2, board.size() / 2));
+        } else {
+            board.list_choices(&Candidates::default(), &mut points);
         }
-        let mut near = Points::new();
-        self.stack[0].candidates.list(board, &mut near);
-        [fives, sensible, near, board.vacant_points().collect()]
+        points
     }
 }
 
@@ -182,26 +196,13 @@ impl Worker<Gomoku> for Search {
         if game.outcome().is_some() {
             return Vec::new();
         }
-        let mut choices = self.root_choices();
-        for points in &mut choices {
-            points.retain(|point| !self.board.is_foul(*point));
-        }
-        let [fives, sensible, near, mut far] = choices;
-        let is_enough = |points: &Points| points.len() >= wanted.max(1);
-        let forced = [fives, sensible].into_iter().find(is_enough);
-        self.has_reserves = forced.is_none() && is_enough(&near);
-        let mut points =
-            forced.unwrap_or_else(|| if self.has_reserves { near } else { far.clone() });
-        far.retain(|point| self.is_reserve(*point));
-        if points.is_empty() {
-            // Black has only fouls left, and no way to pass.
-            points.extend(self.board.vacant_points());
-        }
+        let (points, reserves) = self.root_moves(wanted.max(1));
+        self.has_reserves = !reserves.is_empty();
         let mut policy_scores = vec![0; points.len()];
         self.evaluator.policy(&self.board, &points, &mut policy_scores);
         let mut rated: Vec<_> = policy_scores.into_iter().map(Reverse).zip(points).collect();
         rated.sort_unstable();
-        rated.into_iter().map(|(_, point)| point).chain(far).collect()
+        rated.into_iter().map(|(_, point)| point).chain(reserves).collect()
     }
 
     fn evaluate_root(&mut self) -> Score {

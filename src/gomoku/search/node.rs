@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::picker::{PickedMove, Picker};
-use super::selectivity::threat_extension;
+use super::selectivity::{forcing_moves, threat_extension};
 use super::{ALL_BUT_LOST, NO_EVAL, PLY, Search, table_depth, tuning};
 use crate::gomoku::Point;
 use crate::gomoku::board::threat::Threat;
@@ -54,6 +54,8 @@ pub struct Node {
     pub improving: bool,
     /// Whether the other side has an open three.
     pub threatened: bool,
+    /// How much else it could threaten.
+    pub forcing_moves: i32,
     pub was_pv: bool,
 }
 
@@ -157,6 +159,7 @@ impl Search {
         let eval =
             smoothed(raw_eval.0 + self.corrections.of(&self.board), self.stack[ply - 1].eval);
         let informed = entry.filter(|entry| !is_decisive(entry.score) && entry.settles(eval));
+        let threats = self.board.threat_counts(!self.board.to_move());
         self.stack[ply].eval = eval;
         Node {
             entry,
@@ -164,10 +167,8 @@ impl Search {
             eval,
             adjusted_eval: informed.map_or(eval, |entry| entry.score),
             improving: ply < 2 || eval > self.stack[ply - 2].eval,
-            threatened: self
-                .board
-                .threat_counts(!self.board.to_move())
-                .reaches(Threat::OpenOrDoubleFour),
+            threatened: threats.reaches(Threat::OpenOrDoubleFour),
+            forcing_moves: forcing_moves(threats),
             was_pv: N::PV || entry.is_some_and(|entry| entry.was_pv),
         }
     }
@@ -317,7 +318,7 @@ impl Search {
             history[point.index()].update(-bonus);
         }
         self.stack[args.ply].killer = Some(best);
-        let last = self.last_stone();
+        let last = self.board.placed_ago(1);
         self.countermoves[self.board.to_move()][last.index()] = Some(best);
     }
 }

@@ -105,16 +105,16 @@ impl Picker {
     fn rate(&mut self, search: &mut Search, ply: usize, points: &[Point]) {
         let history = &search.history[search.board.to_move()];
         let killer = search.stack[ply].killer;
-        let countermove = search.countermoves[search.board.to_move()][search.last_stone().index()];
+        let countermove =
+            search.countermoves[search.board.to_move()][search.board.placed_ago(1).index()];
         for _ in points.chunks(BLOCK) {
             self.moves.extend([PADDING; BLOCK]);
         }
         search.evaluator.policy(&search.board, points, &mut self.moves);
         let [killer, countermove, refutation] = [killer, countermove, search.stack[ply + 1].killer]
             .map(|mv| mv.map_or(-1, |mv| mv.index() as i32));
-        let stones = search.board.stone_count();
         let [last, own, earlier] =
-            [1, 2, 4].map(|back| remoteness_from(search.board.placed(stones.saturating_sub(back))));
+            [1, 2, 4].map(|stones| remoteness_from(search.board.placed_ago(stones)));
         dispatch!(search.instructions, _simd => {
             for (rating, point) in self.moves.iter_mut().zip(points) {
                 let index = point.index() as i32;

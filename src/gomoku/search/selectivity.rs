@@ -3,7 +3,7 @@
 use super::node::{Node, SearchArgs, is_decisive};
 use super::picker::PickedMove;
 use super::{PLY, Search, tuning};
-use crate::gomoku::board::threat::Threat;
+use crate::gomoku::board::threat::{Threat, ThreatCounts};
 use crate::gomoku::eval::POLICY_SCALE;
 use crate::search::{Context, NodeKind, NonPv, Score, ln_product};
 
@@ -40,6 +40,14 @@ pub fn threat_extension(node: &Node, threat: Threat) -> i32 {
         Threat::FourThree => -tuning::four_three_reduction(),
         _ => 0,
     }
+}
+
+/// A measure of the threats that a side could make. The strong ones count double.
+#[inline]
+pub fn forcing_moves(counts: ThreatCounts) -> i32 {
+    let strong = [Threat::DoubleThree, Threat::FourPlus, Threat::FourThree];
+    let strong: u32 = strong.into_iter().map(|threat| counts.count(threat)).sum();
+    (counts.count(Threat::OpenThree) + 2 * strong).min(MOST_FORCING) as i32
 }
 
 impl SearchArgs {
@@ -102,7 +110,7 @@ impl Search {
         let futility = tuning::futility_base() + args.per_ply(slope)
             - i32::from(node.improving) * tuning::futility_improving()
             + i32::from(node.threatened) * tuning::futility_threatened()
-            + self.forcing_moves_faced() * tuning::futility_per_forcing();
+            + node.forcing_moves * tuning::futility_per_forcing();
         let razor = tuning::razor_base() + args.per_ply(tuning::razor_per_ply());
         let stands = node.adjusted_eval - futility.max(0) >= args.beta;
         let hopeless =
@@ -142,16 +150,7 @@ impl Search {
             + i32::from(args.beta - args.alpha > 1) * tuning::reduction_open_window()
             - i32::from(node.was_pv) * tuning::reduction_pv()
             - i32::from(node.tt_move().is_none()) * tuning::reduction_no_tt_move()
-            - self.forcing_moves_faced() * tuning::reduction_per_forcing()
-    }
-
-    /// A measure of the threats that the other side could make. The strong ones count double.
-    #[inline]
-    fn forcing_moves_faced(&self) -> i32 {
-        let count = |threat| self.board.threat_counts(!self.board.to_move()).count(threat);
-        let strong =
-            count(Threat::DoubleThree) + count(Threat::FourPlus) + count(Threat::FourThree);
-        (count(Threat::OpenThree) + 2 * strong).min(MOST_FORCING) as i32
+            - node.forcing_moves * tuning::reduction_per_forcing()
     }
 
     /// The singular extension of the TT move if no other move comes near it, or the node's score as an error

@@ -197,11 +197,7 @@ impl Search {
         } else if N::PV && vcf.dead_ends.is_some() {
             return self.continue_with_any_four(context, ply, vcf);
         } else if board.threat_counts(mover).reaches(self.least_useful_four()) {
-            fours.extend(board.threats_near(
-                board.placed(board.stone_count() - 2),
-                mover,
-                self.least_useful_four(),
-            ));
+            fours.extend(board.threats_near(board.placed_ago(2), mover, self.least_useful_four()));
         }
         self.try_fours::<N>(context, ply, &fours, vcf).map(|(score, _)| score)
     }
@@ -216,7 +212,7 @@ impl Search {
         if vcf.dead_ends.as_ref()?.contains(&key) {
             return None;
         }
-        let last = self.board.placed(self.board.stone_count() - 2);
+        let last = self.board.placed_ago(2);
         let mut fours: Vec<_> = self.board.threat_points(mover, Threat::Four).collect();
         fours.sort_by_key(|&four| last.line_to(four).is_none_or(|(_, steps)| steps.abs() > 4));
         let Some((score, four)) = self.try_fours::<Pv>(context, ply, &fours, vcf) else {
