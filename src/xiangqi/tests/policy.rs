@@ -110,7 +110,7 @@ fn both_colours_are_shown_the_same() {
 fn the_shipped_policy_moves_a_chariot_that_a_pawn_attacks() {
     let game = game("rnbakabnr/9/1c5c1/p1p3p1p/4p4/4R4/P1P1P1P1P/1C5C1/9/1NBAKABNR w");
     let mut rated = Vec::new();
-    Net::built_in().policy().rate_quiets(
+    Net::built_in().policy.rate_quiets(
         Scalar,
         game.position.board(),
         Side::First,

@@ -131,22 +131,15 @@ pub const MOST_FEATURES: usize = {
     most
 };
 
-/// A feature of one side's group, numbered so that Black's follow Red's.
+/// A feature of one side's group, numbered so that Black's follows the same of Red's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Feature(usize);
 
 impl Feature {
-    pub const COUNT: usize = 2 * FEATURES;
-
     #[inline(always)]
     pub const fn new(about: Side, number: usize) -> Self {
         debug_assert!(number < FEATURES);
-        Self(about.index() * FEATURES + number)
-    }
-
-    /// Every feature, by index.
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..Self::COUNT).map(Self)
+        Self(2 * number + about.index())
     }
 
     #[inline(always)]
@@ -156,12 +149,12 @@ impl Feature {
 
     #[inline(always)]
     pub const fn about(self) -> Side {
-        Side::BOTH[self.0 / FEATURES]
+        Side::BOTH[self.0 % 2]
     }
 
     /// Its place among the features of its side.
     #[inline(always)]
     pub const fn number(self) -> usize {
-        self.0 % FEATURES
+        self.0 / 2
     }
 }
