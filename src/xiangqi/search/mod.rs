@@ -250,10 +250,10 @@ impl Xiangqi {
 impl Searchable for Xiangqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 1_708_957;
+    const BENCH_NODES: u64 = 1_789_714;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(29), Score(5), Score(63), Score(-6), Score(70), Score(35), Score(22)];
+        &[Score(25), Score(11), Score(65), Score(3), Score(52), Score(30), Score(16)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 
