@@ -8,6 +8,7 @@ mod book;
 mod convert;
 mod corpus;
 mod effort_args;
+mod eval;
 mod explore;
 mod files;
 mod filter_args;
@@ -71,6 +72,8 @@ enum Command {
     Bench(bench::Args),
     /// Search a list of positions or games
     Analyze(analyze::Args),
+    /// Show what a net makes of a position without any search
+    Eval(eval::Args),
     /// Prove or refute forced wins
     Solve(solve::Args),
     /// Judge every move of a game
@@ -116,6 +119,7 @@ impl Command {
             Self::Perft(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Analyze(args) => args.run(),
+            Self::Eval(args) => args.run(),
             Self::Solve(args) => args.run(),
             Self::Review(args) => args.run(),
             Self::Puzzles(args) => args.run(),

@@ -1,6 +1,7 @@
-//! `analyze`, `solve`, `review` and `show`, run as a user runs them.
+//! `analyze`, `eval`, `solve`, `review` and `show`, run as a user runs them.
 
 mod analyze;
+mod eval;
 mod proofs;
 mod review;
 mod show;
