@@ -19,6 +19,7 @@ mod match_args;
 mod openings;
 mod perft;
 mod play;
+mod position_args;
 mod puzzles;
 mod rate;
 mod referee_args;

@@ -4,32 +4,25 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
-use super::game_args::GameArgs;
-use super::style_args::StyleArgs;
+use super::position_args::PositionArgs;
 use crate::game::Game;
 use crate::registry::with_game;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
-    /// h8i9j10 for gomoku, `FEN [moves ...]` for xiangqi, `startpos [moves ...]` for any game
-    #[arg(long, default_value = "startpos")]
-    position: String,
+    position: PositionArgs,
     /// The length of the sequences, in plies
     #[arg(long, value_parser = clap::value_parser!(u32).range(..=20))]
     depth: u32,
     /// Before the total, print the count that follows each first move
     #[arg(long)]
     divide: bool,
-    #[command(flatten)]
-    style: StyleArgs,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let variant = self.game.variant()?;
-        with_game!(variant, G => self.count(&G::parse(variant, &self.position)?.with_rows(self.style.rows())))
+        with_game!(self.position.variant()?, G => self.count(&self.position.game::<G>()?))
     }
 
     fn count<G: Game>(&self, game: &G) -> anyhow::Result<()> {
@@ -43,7 +36,7 @@ impl Args {
             game.legal_moves().into_par_iter().map(count_after).collect::<Result<_, _>>()?;
         if self.divide {
             for &(mv, count) in &counts {
-                writeln!(out, "{}: {count}", game.write_move(mv, self.style.style()))?;
+                writeln!(out, "{}: {count}", game.write_move(mv, self.position.style()))?;
             }
         }
         Ok(writeln!(out, "{}", counts.iter().map(|(_, count)| count).sum::<u64>())?)

@@ -89,7 +89,7 @@ impl TrainingError {
     }
 }
 
-fn read_net<T>(
+pub fn read_net<T>(
     path: &Path,
     load: impl FnOnce(&[u8]) -> Result<T, NetError>,
 ) -> Result<T, TrainingError> {
