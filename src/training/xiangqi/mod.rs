@@ -20,7 +20,8 @@ use crate::search::{NetError, Score};
 use crate::xiangqi::eval::features::{self, Feature, FeatureGroup};
 use crate::xiangqi::eval::first_layout;
 use crate::xiangqi::eval::net::{
-    self, BUCKETS, FORMAT, INPUTS, MOST_INPUTS, Net, OUTPUT_SCALE, ROW_SCALE, SIDE_INPUTS, WIDTHS,
+    self, BUCKETS, FORMAT, INPUTS, Input, MOST_INPUTS, Net, OUTPUT_SCALE, ROW_SCALE, SIDE_INPUTS,
+    WIDTHS,
 };
 use crate::xiangqi::eval::policy as engine_policy;
 use crate::xiangqi::{Board, Kind, Move, Piece, Square, Xiangqi};
@@ -120,14 +121,14 @@ impl XiangqiModel {
         let inputs = &mut scratch.inputs;
         inputs.clear();
         for &(square, piece) in &pieces[..count] {
-            inputs.push(Side::BOTH.map(|viewer| net::input(viewer, piece, square) as u16));
+            inputs.push(views(Input::of_piece(piece, square)));
         }
         let board = Board::with_pieces(pieces[..count].iter().copied());
         features::for_each_feature(
             &board,
             #[inline(always)]
             |feature| {
-                inputs.push(Side::BOTH.map(|viewer| net::feature_input(viewer, feature) as u16));
+                inputs.push(views(Input::of_feature(feature)));
             },
         );
         scratch.bucket = net::bucket(board.majors(Side::First), board.majors(Side::Second));
@@ -349,6 +350,11 @@ fn untrained_policy() -> Vec<Matrix> {
     random_weights(&policy::tensors(), &mut fastrand::Rng::with_seed(1))
 }
 
+#[inline(always)]
+fn views(input: Input) -> Inputs {
+    Side::BOTH.map(|viewer| input.row(viewer) as u16)
+}
+
 /// An input's entry among the values is its number in its owner's view.
 #[inline(always)]
 fn value_and_sign([reds, blacks]: Inputs) -> (usize, f32) {
@@ -362,7 +368,7 @@ fn value_and_sign([reds, blacks]: Inputs) -> (usize, f32) {
 fn factoriser(count: usize) -> Vec<Vec<usize>> {
     let mut keys = vec![Default::default(); INPUTS];
     for (piece, square) in net::placements() {
-        keys[net::input(Side::First, piece, square)] =
+        keys[Input::of_piece(piece, square).row(Side::First)] =
             place_groups(square).map(|group| (piece.index(), (0, group)));
     }
     for side in Side::BOTH {
@@ -375,7 +381,7 @@ fn factoriser(count: usize) -> Vec<Vec<usize>> {
                 (first, value.div_ceil(2)),
                 (second, value / 2),
             ];
-            keys[net::feature_input(Side::First, Feature::new(side, number))] =
+            keys[Input::of_feature(Feature::new(side, number)).row(Side::First)] =
                 pairs.map(|pair| (family, pair));
         }
     }

@@ -60,18 +60,6 @@ pub(crate) fn place(piece: Piece, square: Square) -> usize {
     usize::from(PLACE[piece.index()][square.index()])
 }
 
-/// The input that a piece is to `viewer`, whose own pieces come first.
-#[inline(always)]
-pub fn input(viewer: Side, piece: Piece, square: Square) -> usize {
-    usize::from(piece.side() != viewer) * SIDE_INPUTS + place(piece, square)
-}
-
-/// The input that a feature is to `viewer`.
-#[inline(always)]
-pub fn feature_input(viewer: Side, feature: Feature) -> usize {
-    usize::from(feature.about() != viewer) * SIDE_INPUTS + PLACES + feature.number()
-}
-
 /// An input as the engine numbers it: twice its number among a side's, plus that side.
 #[derive(Clone, Copy, Default)]
 pub struct Input(u16);
@@ -100,6 +88,12 @@ impl Input {
     #[inline(always)]
     pub const fn index(self) -> usize {
         self.0 as usize % Self::SLOTS
+    }
+
+    /// Its row in the file for `viewer`, whose own inputs come first.
+    #[inline(always)]
+    pub const fn row(self, viewer: Side) -> usize {
+        ((self.index() % 2) ^ viewer.index()) * SIDE_INPUTS + self.index() / 2
     }
 }
 
@@ -185,10 +179,10 @@ impl Net {
         let mut signed: Box<[i32; Input::SLOTS]> = bytemuck::zeroed_box();
         for (side, sign) in Side::BOTH.into_iter().zip([1, -1]) {
             for (number, &value) in values.iter().enumerate() {
-                let index = Input::new(side, number).index();
-                let row = &by_side[(side.index() * SIDE_INPUTS + number) * width..][..width];
-                lanes[index * width..][..width].copy_from_slice(row);
-                signed[index] = sign * i32::from(value);
+                let input = Input::new(side, number);
+                let row = &by_side[input.row(Side::First) * width..][..width];
+                lanes[input.index() * width..][..width].copy_from_slice(row);
+                signed[input.index()] = sign * i32::from(value);
             }
         }
         let aligned = |weights: &[i16]| weights.as_chunks().0.iter().copied().map(Row).collect();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{for_each_random_position, game};
 use crate::game::{Game, Side};
 use crate::xiangqi::eval::features::FeatureGroup::{self, Aim, CannonMoves, Danger, Material, Pin};
-use crate::xiangqi::eval::features::{self, GUARDS, attackers};
+use crate::xiangqi::eval::features::{self, Feature, GUARDS, attackers};
 use crate::xiangqi::eval::net::Net;
 use crate::xiangqi::{Board, Kind, Piece};
 
@@ -13,7 +13,8 @@ use crate::xiangqi::{Board, Kind, Piece};
 fn numbers(board: &Board, side: Side) -> Vec<usize> {
     let mut found = Vec::new();
     features::for_each_feature(board, |feature| {
-        found.extend((feature.about() == side).then(|| feature.number()));
+        let number = feature.index() / 2;
+        found.extend((Feature::new(side, number) == feature).then_some(number));
     });
     found.sort_unstable();
     found

@@ -146,15 +146,4 @@ impl Feature {
     pub const fn index(self) -> usize {
         self.0
     }
-
-    #[inline(always)]
-    pub const fn about(self) -> Side {
-        Side::BOTH[self.0 % 2]
-    }
-
-    /// Its place among the features of its side.
-    #[inline(always)]
-    pub const fn number(self) -> usize {
-        self.0 / 2
-    }
 }
