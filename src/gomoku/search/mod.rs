@@ -261,10 +261,10 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 2_032_906;
+    const BENCH_NODES: u64 = 2_674_941;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(66), Score(1618), Score(29973), Score(500), Score(53), Score(-278), Score(-78)];
+        &[Score(103), Score(29977), Score(604), Score(794), Score(-36), Score(-249), Score(-90)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

@@ -115,11 +115,11 @@ impl Search {
         if args.depth <= -i32::from(node.threatened) * tuning::threatened_horizon() {
             return self.quiescence::<N>(context, &args, &node);
         }
-        if !N::PV
-            && args.excluded.is_none()
-            && let Some(score) = self.prune_node(context, &args, &node)
-        {
-            return score;
+        if !N::PV && args.excluded.is_none() {
+            let pruned = self.prune_node(context, &args, &node);
+            if let Some(score) = pruned.or_else(|| self.win_by_fours(context, &args, &node)) {
+                return score;
+            }
         }
         if args.depth >= tuning::iir_depth() && node.tt_move().is_none() {
             args.depth -= tuning::iir_reduction();
@@ -192,6 +192,29 @@ impl Search {
             context.table.store(self.board.key(), args.ply, node.entry(mv, score, 0, bound));
         }
         score
+    }
+
+    /// A VCF that fails high, in a position that is new to the table.
+    ///
+    /// Fours cost no evaluation, and the policy may rank the first of them too low to be tried.
+    #[inline]
+    fn win_by_fours(
+        &mut self,
+        context: &mut Context,
+        args: &SearchArgs,
+        node: &Node,
+    ) -> Option<Score> {
+        if node.entry.is_some() {
+            return None;
+        }
+        let (win, four) =
+            self.vcf::<NonPv>(context, args.ply).filter(|&(win, _)| win >= args.beta)?;
+        context.table.store(
+            self.board.key(),
+            args.ply,
+            node.entry(Some(four), win, 0, Bound::Lower),
+        );
+        Some(win)
     }
 
     fn try_moves<N: NodeKind>(
@@ -270,7 +293,7 @@ impl Search {
             let bound = Bound::of(best, first_alpha, args.beta);
             let entry = node.entry(best_move, best, table_depth(first_depth), bound);
             if !is_decisive(best) && entry.settles(node.eval) {
-                self.corrections.update(&self.board, args.per_ply(best - node.eval));
+                self.corrections.update(&self.board, best - node.eval, args.depth);
             }
             context.table.store(self.board.key(), ply, entry);
         }

@@ -10,10 +10,10 @@ pub const MOST_ROOT_FOURS: i32 = 200_000;
 
 parameters! {
     /// Half the width of the first aspiration window.
-    aspiration = 13 in 4..=40;
+    aspiration = 18 in 4..=40;
 
     /// The fours that one search for a victory by continuous fours (VCF) may try.
-    vcf_budget = 38 in 4..=80;
+    vcf_budget = 60 in 4..=80;
 
     /// The root tries this many moves and more for each ply, and reduces the late ones.
     root_moves_base = 7 in 2..=15;
@@ -21,7 +21,7 @@ parameters! {
     root_reduction_late = 450 in 0..=800;
 
     /// Reverse futility's margin: a base, more for each ply, and quarters for the square of the plies.
-    futility_base = -69 in -150..=50;
+    futility_base = -75 in -150..=50;
     futility_per_ply = 56 in 0..=150;
     futility_per_square = 5 in -8..=20;
     futility_improving = 18 in 0..=40;
@@ -71,7 +71,7 @@ parameters! {
     /// What an answer loses for being a bare four, which mostly puts the threat off.
     delay_reduction = 560 in 0..=1_500;
     /// Where there is no three to answer: what a bare four loses, and what one that builds gives back.
-    four_reduction = 200 in 0..=900;
+    four_reduction = 400 in 0..=900;
     four_plus_extension = 255 in 0..=800;
     /// A four with a three is searched only if the other side has fours, so it often fails.
     four_three_reduction = 500 in 0..=1_200;
@@ -128,8 +128,10 @@ parameters! {
     history_most = 3_000 in 500..=6_000;
 
     /// The points by which a full correction history shifts the evaluation.
-    correction_by_last_stone = 45 in 0..=200;
+    correction_by_last_stone = 55 in 0..=200;
     correction_by_own_stone = 75 in 0..=200;
+    /// The error of a search, in points times plies, that moves a correction history by one.
+    correction_step = 6 in 2..=32;
 
     /// The 64ths of the way that an evaluation is drawn to that of the position before.
     smoothing = 13 in 0..=32;
