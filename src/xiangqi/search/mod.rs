@@ -250,10 +250,10 @@ impl Xiangqi {
 impl Searchable for Xiangqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 1_789_714;
+    const BENCH_NODES: u64 = 2_082_629;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(25), Score(11), Score(65), Score(3), Score(52), Score(30), Score(16)];
+        &[Score(20), Score(28), Score(73), Score(9), Score(42), Score(35), Score(15)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

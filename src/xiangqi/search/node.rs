@@ -43,7 +43,7 @@ pub struct Node {
     pub raw_eval: Score,
     /// The static evaluation, with its corrections.
     pub eval: Score,
-    /// Whether that is better than at the mover's last turn.
+    /// Whether that reaches beta, or is better than at the mover's last turn.
     pub improving: bool,
 }
 
@@ -156,7 +156,7 @@ impl Search {
         self.stack[args.ply + 1].killer = None;
         self.stack[args.ply + 2].cutoffs = 0;
         let was_pv = N::PV || entry.is_some_and(|entry| entry.was_pv);
-        let improving = eval > earlier;
+        let improving = eval > earlier || eval >= args.beta;
         Node { args, key, entry, excluded, was_pv, in_check, raw_eval, eval, improving }
     }
 
@@ -195,6 +195,7 @@ impl Search {
             {
                 continue;
             }
+            let reduction = reduction - i32::from(N::PV) * tuning::reduction_on_pv();
             let extension = match self.extension::<N>(simd, context, node, mv) {
                 Ok(plies) => plies,
                 Err(score) => return score,
@@ -226,6 +227,10 @@ impl Search {
         best = best.max(left_out.unwrap_or(best));
         if node.excluded.is_some() {
             return if number == 0 { alpha } else { best };
+        }
+        if best >= beta && !best.is_mate() && !beta.is_mate() {
+            // The shallower the search, the more of its lead over beta is noise.
+            best = best - (best - beta) / (depth + 1);
         }
         let bound = Bound::of(best, node.args.alpha, beta);
         self.update_histories(node, best_move, &searched_moves);
@@ -278,6 +283,7 @@ impl Search {
                 if reduced < depth {
                     score = -self.search::<NonPv>(simd, context, zero_window(depth, !cut_node));
                 }
+                self.reward_last_move(ply, bonus(depth) * tuning::reduced_bonus_share() / 64);
             }
         } else if number > 1 || !N::PV {
             score = -self.search::<NonPv>(simd, context, zero_window(depth, !cut_node));
@@ -292,22 +298,16 @@ impl Search {
     /// Rewards the best move and marks down the others, or rewards the move that left no good one.
     #[inline(always)]
     fn update_histories(&mut self, node: &Node, best_move: Option<Move>, searched_moves: &[Move]) {
-        let (ply, board) = (node.args.ply, self.position.board());
-        let (continuations, bonus) = (self.stack.continuations(ply), bonus(node.args.depth));
+        let SearchArgs { ply, depth, alpha, cut_node, .. } = node.args;
         let Some(best) = best_move else {
-            let state = self.position.state();
-            if let (Some(last), None, true) = (state.mv, state.captured, node.args.cut_node)
-                && let Some(piece) = board.piece_at(last.to())
-            {
-                self.histories.update_quiet(
-                    self.stack.continuations(ply - 1),
-                    piece,
-                    last,
-                    bonus / 2,
-                );
+            if cut_node {
+                self.reward_last_move(ply, bonus(depth) / 2);
             }
             return;
         };
+        let beats_the_evaluation = !node.in_check && node.eval <= alpha;
+        let bonus = bonus(depth + i32::from(beats_the_evaluation));
+        let (board, continuations) = (self.position.board(), self.stack.continuations(ply));
         let best_is_quiet = !board.is_capture(best);
         if best_is_quiet {
             self.stack[ply].killer = best_move;
@@ -319,6 +319,17 @@ impl Search {
             } else if best_is_quiet {
                 self.histories.update_quiet(continuations, board.mover(mv), mv, bonus);
             }
+        }
+    }
+
+    /// Rewards the move that led to this ply, if it was a quiet one.
+    #[inline(always)]
+    fn reward_last_move(&mut self, ply: usize, bonus: i32) {
+        let state = self.position.state();
+        if let (Some(last), None) = (state.mv, state.captured)
+            && let Some(piece) = self.position.board().piece_at(last.to())
+        {
+            self.histories.update_quiet(self.stack.continuations(ply - 1), piece, last, bonus);
         }
     }
 

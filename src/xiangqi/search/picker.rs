@@ -260,8 +260,8 @@ fn find_captures(
             position.side(),
             #[inline(always)]
             |mv| {
-                let score =
-                    tuning::victim_weight() * board.gain(mv) + histories.capture(board, mv) / 2;
+                let score = tuning::victim_weight() * board.gain(mv)
+                    + histories.capture(board, mv) * tuning::capture_history_weight() / 64;
                 moves.push(ScoredMove::new(mv, score));
             },
         );

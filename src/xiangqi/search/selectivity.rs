@@ -64,10 +64,11 @@ impl Search {
         }
         let margin = tuning::reverse_futility_per_depth() * depth
             + tuning::reverse_futility_per_depth_squared() * depth * depth / 4
-            - tuning::reverse_futility_improving() * i32::from(node.improving);
+            - tuning::reverse_futility_improving() * i32::from(node.improving)
+            - tuning::reverse_futility_new() * i32::from(node.entry.is_none());
         if depth <= tuning::reverse_futility_depth()
             && !node.was_pv
-            && adjusted_eval - margin >= beta
+            && adjusted_eval - margin.max(0) >= beta
         {
             if node.entry.is_none() {
                 // This is what quiescence would store, and it spares the next visit the evaluation.
@@ -85,7 +86,7 @@ impl Search {
         }
     }
 
-    /// Null move pruning: cuts off if the mover could pass and still reach beta.
+    /// Null move pruning: an expected cut node is cut off if the mover could pass and still reach beta.
     #[inline(always)]
     fn null_move(
         &mut self,
@@ -96,7 +97,8 @@ impl Search {
     ) -> Option<Score> {
         let (SearchArgs { ply, depth, alpha, beta, .. }, position) = (node.args, &self.position);
         // Short of major pieces, having to move is often what loses.
-        if depth < tuning::null_move_depth()
+        if !node.args.cut_node
+            || depth < tuning::null_move_depth()
             || adjusted_eval < beta
             || position.state().mv.is_none()
             || position.board().majors(position.side()) == 0
