@@ -105,13 +105,15 @@ impl Lines {
     #[inline(always)]
     pub fn add<const REACH: usize>(&mut self, point: Point, side: Side) -> Stretches {
         let (mut before, patterns_of) = (Stretches::default(), self.tables.patterns());
+        // Taken out of their boxes, lest each store of a pattern have the boxes read again.
+        let (keys, patterns) = (&mut *self.keys, &mut *self.patterns);
         for (direction, before) in before.iter_mut().enumerate() {
             let start = start(point, direction);
-            *before = self.stretch(start);
-            self.shift_keys(start, side, |keys, weights| keys + weights);
+            *before = stretch(patterns, start);
+            shift_keys(&mut keys[start..], self.weights[side], |keys, weights| keys + weights);
             for step in 1..=REACH {
                 for place in [start + MAX_REACH - step, start + MAX_REACH + step] {
-                    self.patterns[place] = patterns_of(self.keys[place]);
+                    patterns[place] = patterns_of(keys[place]);
                 }
             }
         }
@@ -121,31 +123,34 @@ impl Lines {
     /// The patterns around a point.
     #[inline(always)]
     pub fn around(&self, point: Point) -> Stretches {
-        from_fn(|direction| self.stretch(start(point, direction)))
+        from_fn(|direction| stretch(&*self.patterns, start(point, direction)))
     }
 
     /// Takes back the last stone, given the patterns from before it.
     #[inline(always)]
     pub fn remove(&mut self, point: Point, side: Side, before: &Stretches) {
+        let (keys, patterns, weights) = (&mut *self.keys, &mut *self.patterns, self.weights[side]);
         for (direction, before) in before.iter().enumerate() {
             let start = start(point, direction);
-            self.patterns[start..][..STRETCH]
-                .copy_from_slice(bytemuck::cast_slice(before.as_array()));
-            self.shift_keys(start, side, |keys, weights| keys - weights);
+            patterns[start..][..STRETCH].copy_from_slice(bytemuck::cast_slice(before.as_array()));
+            shift_keys(&mut keys[start..], weights, |keys, weights| keys - weights);
         }
     }
+}
 
-    #[inline(always)]
-    fn stretch(&self, start: usize) -> u8x16 {
-        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&self.patterns[start..][..STRETCH]))
-    }
+#[inline(always)]
+fn stretch(patterns: &[BothPatterns], start: usize) -> u8x16 {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&patterns[start..][..STRETCH]))
+}
 
-    #[inline(always)]
-    fn shift_keys(&mut self, start: usize, side: Side, shift: impl Fn(u32x4, u32x4) -> u32x4) {
-        let keys = self.keys[start..][..4 * KEY_VECTORS].as_chunks_mut().0;
-        for (keys, weights) in keys.iter_mut().zip(self.weights[side]) {
-            *keys = shift(u32x4::from_array(*keys), weights).to_array();
-        }
+#[inline(always)]
+fn shift_keys(
+    keys: &mut [u32],
+    weights: [u32x4; KEY_VECTORS],
+    shift: impl Fn(u32x4, u32x4) -> u32x4,
+) {
+    for (keys, weights) in keys[..4 * KEY_VECTORS].as_chunks_mut().0.iter_mut().zip(weights) {
+        *keys = shift(u32x4::from_array(*keys), weights).to_array();
     }
 }
 

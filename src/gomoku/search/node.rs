@@ -232,7 +232,7 @@ impl Search {
         self.stack[ply + 1].killer = None;
         self.stack[ply + 2].cutoffs = 0;
         loop {
-            let Some(picked) = picker.next(self, ply) else {
+            let Some(picked) = picker.next(self, context, ply) else {
                 if picker.is_exhaustive() || !best.is_loss() {
                     break;
                 } else if args.alpha >= ALL_BUT_LOST {

@@ -7,11 +7,16 @@ use super::{HISTORY_LIMIT, Search, tuning};
 use crate::gomoku::Point;
 use crate::gomoku::board::candidates::Points;
 use crate::gomoku::board::point::{CELLS, MAX_SIZE};
-use crate::simd::dispatch;
+use crate::search::Context;
+use crate::simd::{PREFETCHES, dispatch};
 
 /// The list of moves is padded to whole blocks, which are searched a register at a time.
 const BLOCK: usize = 16;
 const PADDING: i32 = i32::MIN;
+
+/// The moves that are picked at once, so that their buckets of the table arrive side by side.
+/// Without a prefetch instruction the search stands still for each batch, so they are larger.
+const BATCH: usize = if PREFETCHES { 3 } else { 5 };
 
 /// A move, and its policy gap: how far its policy score is below the best.
 #[derive(Clone, Copy)]
@@ -33,8 +38,9 @@ pub struct Picker {
     tt_move: Option<Point>,
     /// Each is a policy score times `CELLS` plus the index of a point, so that it sorts as a number.
     moves: ArrayVec<i32, { (MAX_SIZE as usize).pow(2) + BLOCK }>,
-    /// The last of them that was handed out.
-    last: i32,
+    /// The last of them that were picked, best first, and how many of those are handed out.
+    batch: [i32; BATCH],
+    handed_out: usize,
     best_policy_score: i32,
     /// Whether every move that it leaves out is known to lose.
     exhaustive: bool,
@@ -47,7 +53,8 @@ impl Picker {
             stage: Stage::HashMove,
             tt_move,
             moves: ArrayVec::new(),
-            last: i32::MAX,
+            batch: [i32::MAX; _],
+            handed_out: BATCH,
             best_policy_score: i32::MIN,
             exhaustive: false,
         }
@@ -60,7 +67,12 @@ impl Picker {
 
     /// The next move that is no foul.
     #[inline]
-    pub fn next(&mut self, search: &mut Search, ply: usize) -> Option<PickedMove> {
+    pub fn next(
+        &mut self,
+        search: &mut Search,
+        context: &Context,
+        ply: usize,
+    ) -> Option<PickedMove> {
         if self.stage == Stage::HashMove {
             self.stage = Stage::Rate;
             let playable =
@@ -76,9 +88,12 @@ impl Picker {
             self.rate(search, ply, &points);
         }
         loop {
-            let best = dispatch!(search.instructions, _simd => best_below(&self.moves, self.last))?;
-            self.last = best;
-            let (policy_score, point) = (best >> CELLS.ilog2(), Point::at(best as usize % CELLS));
+            if self.handed_out >= BATCH {
+                self.pick_batch(search, context);
+            }
+            let best = Some(self.batch[self.handed_out]).filter(|&best| best != PADDING)?;
+            self.handed_out += 1;
+            let (policy_score, point) = (best >> CELLS.ilog2(), point_of(best));
             self.best_policy_score = self.best_policy_score.max(policy_score);
             if Some(point) != self.tt_move && !search.board.is_foul(point) {
                 return Some(PickedMove {
@@ -97,9 +112,24 @@ impl Picker {
         self.moves.clear();
         self.moves.extend(far.map(|point| point.index() as i32));
         self.moves.extend([PADDING; BLOCK]);
-        self.last = i32::MAX;
+        (self.batch, self.handed_out) = ([i32::MAX; _], BATCH);
         (self.stage, self.exhaustive) = (Stage::Far, true);
         self.best_policy_score = tuning::policy_gap_base();
+    }
+
+    #[inline]
+    fn pick_batch(&mut self, search: &Search, context: &Context) {
+        dispatch!(search.instructions, _simd => {
+            let mut ceiling = self.batch[BATCH - 1];
+            for packed in &mut self.batch {
+                ceiling = best_below(&self.moves, ceiling);
+                *packed = ceiling;
+            }
+        });
+        for packed in self.batch {
+            context.table.prefetch(search.board.key_after(point_of(packed)));
+        }
+        self.handed_out = 0;
     }
 
     fn rate(&mut self, search: &mut Search, ply: usize, points: &[Point]) {
@@ -132,12 +162,18 @@ impl Picker {
 }
 
 #[inline(always)]
-fn best_below(moves: &[i32], ceiling: i32) -> Option<i32> {
+fn point_of(packed: i32) -> Point {
+    Point::at(packed as usize % CELLS)
+}
+
+/// It is [`PADDING`] if there is none.
+#[inline(always)]
+fn best_below(moves: &[i32], ceiling: i32) -> i32 {
     let mut best = [PADDING; BLOCK];
     for block in moves.as_chunks::<BLOCK>().0 {
         for (best, &packed) in best.iter_mut().zip(block) {
             *best = (*best).max(if packed < ceiling { packed } else { PADDING });
         }
     }
-    Some(best.into_iter().fold(PADDING, i32::max)).filter(|&best| best != PADDING)
+    best.into_iter().fold(PADDING, i32::max)
 }
