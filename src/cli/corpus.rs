@@ -77,7 +77,12 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         match self.action {
             Action::Pack { files, out, json } => {
-                let Packed { shards, known_games } = corpus::pack(&files, &out)?;
+                let Packed { shards, known_games, branches } = corpus::pack(&files, &out)?;
+                if branches > 0 {
+                    tell(&format!(
+                        "shards hold no branches; keep the games files for their {branches}"
+                    ));
+                }
                 if known_games > 0 || shards.is_empty() {
                     let (known, new) =
                         (count(known_games as usize, "game"), count(shards.len(), "new shard"));

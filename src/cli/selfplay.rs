@@ -14,7 +14,7 @@ use super::tables_args::TablesArgs;
 use crate::game::MAX_MOVES;
 use crate::registry::with_game;
 use crate::tournament::openings::Openings;
-use crate::training::{GameTotals, SelfPlay, Style};
+use crate::training::{Branching, GameTotals, SelfPlay, Style};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,6 +59,12 @@ pub struct Args {
     /// The plies after a start that are drawn from the best few, so that its games differ
     #[arg(long, value_name = "PLIES", default_value_t = 2, requires = "starts")]
     start_plies: u8,
+    /// In gomoku, also play a few plies from one in this many of a search's doubtful positions
+    #[arg(long, value_name = "POSITIONS")]
+    branch_every: Option<NonZero<u64>>,
+    /// The nodes for each of those plies
+    #[arg(long, value_name = "NODES", default_value_t = 400, requires = "branch_every", value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    branch_nodes: u64,
     #[command(flatten)]
     tables: TablesArgs,
     #[command(flatten)]
@@ -81,6 +87,10 @@ impl Args {
                 exploration_rate: self.detours,
                 start_share: self.start_share,
                 start_plies: self.start_plies.into(),
+                branching: self.branch_every.map(|interval| Branching {
+                    interval: interval.get(),
+                    nodes: self.branch_nodes,
+                }),
             },
             starts: starts.as_ref().map_or(&[], Openings::positions),
             out: &self.out,

@@ -19,6 +19,7 @@ pub struct SearchControl<'a> {
     pub signals: &'a Signals,
     pub budget: Option<TimeBudget>,
     pub node_limit: u64,
+    pub sample_interval: Option<u64>,
     pub started: Instant,
     /// When the clock began to run. A ponder search sets it once the guess is confirmed.
     pub clock_started: OnceLock<Instant>,
@@ -64,6 +65,9 @@ pub struct Context<'a> {
     pub(super) may_stop: bool,
     /// The count of nodes that replaces all limits, once they have run out.
     last_node: Option<u64>,
+    samples_offered: u64,
+    /// The codes of the moves from the root to each position that was sampled.
+    pub(super) samples: Vec<Vec<u16>>,
 }
 
 impl<'a> Context<'a> {
@@ -84,6 +88,8 @@ impl<'a> Context<'a> {
             stopped: false,
             may_stop: true,
             last_node: None,
+            samples_offered: 0,
+            samples: Vec::new(),
         }
     }
 
@@ -124,6 +130,23 @@ impl<'a> Context<'a> {
 
     pub(super) fn line<M: Move>(&self, ply: usize) -> Vec<M> {
         self.pv_table.0[ply].iter().map_while(|&bits| M::from_bits(bits)).collect()
+    }
+
+    /// Whether self-play wants positions from inside the tree.
+    #[inline]
+    pub fn takes_samples(&self) -> bool {
+        self.control.sample_interval.is_some()
+    }
+
+    /// Offers the position that these moves lead to from the root.
+    ///
+    /// Offers are counted rather than nodes, which would favour what follows a long forcing line.
+    #[cold]
+    pub fn offer_sample(&mut self, path: impl Iterator<Item = impl Move>) {
+        self.samples_offered += 1;
+        if self.control.sample_interval.is_some_and(|n| self.samples_offered.is_multiple_of(n)) {
+            self.samples.push(path.map(Move::to_bits).collect());
+        }
     }
 
     /// The nodes of this thread alone.

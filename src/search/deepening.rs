@@ -303,6 +303,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             tablebase_hits: self.context.control.tablebase_hits.load(Relaxed),
             hash_per_mille: 0,
             root_nodes: self.moves.iter().map(|root| (root.line.moves[0], root.nodes)).collect(),
+            samples: self.context.samples.clone(),
         }
     }
 }

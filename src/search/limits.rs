@@ -33,6 +33,8 @@ pub struct Limits<M> {
     pub(crate) level: Level,
     /// Decides the mistakes of a weak level.
     pub(crate) seed: u64,
+    /// One in this many of the positions that the tree offers is noted as a sample.
+    pub(crate) sample_interval: Option<u64>,
 }
 
 impl<M> Default for Limits<M> {
@@ -53,6 +55,7 @@ impl<M> Default for Limits<M> {
             banned: Vec::new(),
             level: Level::FULL,
             seed: 0,
+            sample_interval: None,
         }
     }
 }
@@ -104,6 +107,7 @@ impl<M> Limits<M> {
             banned: twins(&self.banned),
             level: self.level,
             seed: self.seed,
+            sample_interval: self.sample_interval,
         }
     }
 

@@ -87,6 +87,9 @@ pub trait Worker<G: Game>: Send + Sized {
     /// Whether the net's policy learns from the moves that were nearly best, as well as the best.
     const LEARNS_FROM_RUNNERS_UP: bool = false;
 
+    /// Whether the search gives samples of its tree, from which self-play's branches grow.
+    const SAMPLES_ITS_TREE: bool = false;
+
     /// Half the width of the first aspiration window.
     fn aspiration_window() -> i32;
 

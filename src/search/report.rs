@@ -34,6 +34,8 @@ pub struct Analysis<M> {
     pub(crate) hash_per_mille: u32,
     /// Each root move, with the nodes that one thread spent on it.
     pub(crate) root_nodes: Vec<(M, u64)>,
+    /// The codes of the moves to each position that this thread sampled from its tree.
+    pub(crate) samples: Vec<Vec<u16>>,
 }
 
 impl<M: Copy> Analysis<M> {
@@ -63,6 +65,7 @@ impl<M: Copy> Analysis<M> {
             deepest_ply: self.deepest_ply,
             hash_per_mille: self.hash_per_mille,
             root_nodes: self.root_nodes.iter().map(|&(mv, nodes)| (twin(mv), nodes)).collect(),
+            samples: self.samples.clone(),
         }
     }
 

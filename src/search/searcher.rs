@@ -212,6 +212,7 @@ impl<G: Searchable> Searcher<G> {
             signals,
             budget: TimeBudget::new(limits, game.time_management()),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
+            sample_interval: limits.sample_interval,
             started,
             clock_started: if signals.is_pondering() {
                 OnceLock::new()

@@ -81,6 +81,7 @@ impl<M: Model> Dataset<M> {
                 set.extend(samples);
                 self.games += 1;
                 (game.number, game.winner, &game.setup, &game.plies).hash(&mut self.checksum);
+                game.branches.iter().for_each(|branch| branch.hash(&mut self.checksum));
                 if self.check_games.len() < CHECK_GAMES {
                     self.check_games.push(game);
                 }
@@ -101,8 +102,10 @@ fn samples<M: Model>(
             wanted: family.name.into(),
         });
     }
-    let mut samples = Vec::with_capacity(game.plies.len());
-    game.replay(mix, |position, label| samples.extend(model.sample(position, label)))
+    let mut samples = Vec::with_capacity(game.positions() as usize);
+    let mut add = |position: &_, label: &_| samples.extend(model.sample(position, label));
+    game.replay(mix, &mut add)
+        .and_then(|()| game.replay_branches(mix, add))
         .ok_or(DataFault::IllegalMove(game.number))?;
     Ok(samples)
 }

@@ -35,7 +35,7 @@ pub use checkpoint::Epoch;
 pub use games_file::GameTotals;
 pub use model::Loss;
 pub use played::TargetMix;
-pub use player::Style;
+pub use player::{Branching, Style};
 pub use run::{Progress, Summary, Training};
 pub use selfplay::SelfPlay;
 pub use trainer::Schedule;
@@ -79,6 +79,8 @@ pub enum TrainingError {
     NoSamples,
     #[error("this game's net has no policy; leave out --policy-only")]
     NoPolicy,
+    #[error("the search of {0} grows no branches; leave out --branch-every")]
+    NoBranches(&'static str),
     #[error("the trained net cannot be exported: {0}")]
     Export(NetError),
 }

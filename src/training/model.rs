@@ -80,7 +80,7 @@ pub trait Model: Sized + Sync {
         label: &Label<<Self::Game as Game>::Move>,
     ) -> Option<Self::Sample>;
 
-    /// Lets some games' samples, each game's in the order of play, share what they have in common.
+    /// Lets some games' samples, each line's in the order of play, share what they have in common.
     fn compact(_games: &mut [Vec<Self::Sample>]) {}
 
     /// Evaluates a sample. The random bits of `symmetry` choose a reflection, and 0 means none.

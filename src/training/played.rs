@@ -65,6 +65,16 @@ pub struct TargetMix {
     pub runner_up_weight: f32,
 }
 
+/// A few plies from a position that the search of one of a game's moves looked at. Most such
+/// positions follow poor moves, and so occur in no game.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Branch {
+    /// The plies of the game that come before it.
+    pub fork: usize,
+    /// The way to the position, unsearched, and then the searched plies.
+    pub plies: Vec<Ply>,
+}
+
 /// A finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TrainingGame {
@@ -75,6 +85,8 @@ pub struct TrainingGame {
     /// The board before the first ply. It is empty for the start position.
     pub setup: String,
     pub plies: Vec<Ply>,
+    /// In the order of their forks.
+    pub branches: Vec<Branch>,
 }
 
 impl TrainingGame {
@@ -86,57 +98,43 @@ impl TrainingGame {
         G::from_setup(self.variant, &self.setup).ok()
     }
 
-    /// Shows `visit` each searched position, and gives up at a move that cannot be played.
+    /// Shows `visit` each searched position but the branches', and gives up at a move that cannot
+    /// be played.
     pub fn replay<G: Game>(
+        &self,
+        mix: TargetMix,
+        visit: impl FnMut(&G, &Label<G::Move>),
+    ) -> Option<()> {
+        let mut game: G = self.start()?;
+        let last_to_move = Side::BOTH[(game.side_to_move().index() + self.plies.len()) % 2];
+        let result = self.winner.map_or(0.5, |winner| f32::from(winner == last_to_move));
+        play_through(&mut game, &self.plies, Some(result), mix, visit)
+    }
+
+    /// The same for the branches' positions.
+    pub fn replay_branches<G: Game>(
         &self,
         mix: TargetMix,
         mut visit: impl FnMut(&G, &Label<G::Move>),
     ) -> Option<()> {
-        let mut game: G = self.start()?;
-        for (ply, target) in self.plies.iter().zip(self.targets(game.side_to_move(), mix)) {
-            let (best, played) = (G::Move::from_bits(ply.best)?, G::Move::from_bits(ply.played)?);
-            if ply.is_exploration() {
-                game.play(best).ok()?;
+        let (mut game, mut reached): (G, _) = (self.start()?, 0);
+        for Branch { fork, plies } in &self.branches {
+            for ply in self.plies.get(reached..*fork)? {
+                game.play(G::Move::from_bits(ply.played)?).ok()?;
+            }
+            reached = *fork;
+            play_through(&mut game, plies, None, mix, &mut visit)?;
+            for _ in plies {
                 game.undo();
             }
-            if let Some(score) = ply.score {
-                let runners_up = ply.runners_up.iter().map(|other| {
-                    let share = mix.runner_up_weight * f32::from(other.sixteenths) / 16.0;
-                    Some((G::Move::from_bits(other.code)?, share))
-                });
-                let runners_up = runners_up.collect::<Option<_>>()?;
-                visit(&game, &Label { best, runners_up, score, target });
-            }
-            game.play(played).ok()?;
         }
         Some(())
     }
 
-    /// The target at each ply, for its mover. The sides alternate, since even a pass is a move.
-    ///
-    /// The target mix stops at an exploration move: what followed a deliberate mistake says little about the
-    /// positions before it.
-    fn targets(&self, first_mover: Side, mix: TargetMix) -> Vec<f32> {
-        let TargetMix { lambda, mut result_weight, .. } = mix;
-        let last_to_move = Side::BOTH[(first_mover.index() + self.plies.len()) % 2];
-        let mut result = self.winner.map_or(0.5, |winner| f32::from(winner == last_to_move));
-        let mut outlook = result;
-        let mut targets = vec![0.0; self.plies.len()];
-        for (ply, target) in self.plies.iter().zip(&mut targets).rev() {
-            let searched = ply.score.unwrap_or_default().win_rate() as f32;
-            result = 1.0 - result;
-            outlook = searched + lambda * (1.0 - outlook - searched);
-            if ply.is_exploration() {
-                (outlook, result_weight) = (searched, 0.0);
-            }
-            *target = outlook + result_weight * (result - outlook);
-        }
-        targets
-    }
-
-    /// The number of positions that were searched.
+    /// The number of positions that were searched, with the branches'.
     pub fn positions(&self) -> u64 {
-        self.plies.iter().filter(|ply| ply.score.is_some()).count() as u64
+        let plies = self.branches.iter().flat_map(|branch| &branch.plies).chain(&self.plies);
+        plies.filter(|ply| ply.score.is_some()).count() as u64
     }
 
     /// A hash that games share if they began with the same set-up and opening.
@@ -153,6 +151,55 @@ impl TrainingGame {
     pub fn result_code(&self) -> u8 {
         self.winner.map_or(2, |side| side.index() as u8)
     }
+}
+
+/// Plays some plies and labels the searched ones. `result` is for the side to move after them.
+fn play_through<G: Game>(
+    game: &mut G,
+    plies: &[Ply],
+    result: Option<f32>,
+    mix: TargetMix,
+    mut visit: impl FnMut(&G, &Label<G::Move>),
+) -> Option<()> {
+    for (ply, target) in plies.iter().zip(targets(plies, result, mix)) {
+        let (best, played) = (G::Move::from_bits(ply.best)?, G::Move::from_bits(ply.played)?);
+        if ply.is_exploration() {
+            game.play(best).ok()?;
+            game.undo();
+        }
+        if let Some(score) = ply.score {
+            let runners_up = ply.runners_up.iter().map(|other| {
+                let share = mix.runner_up_weight * f32::from(other.sixteenths) / 16.0;
+                Some((G::Move::from_bits(other.code)?, share))
+            });
+            let runners_up = runners_up.collect::<Option<_>>()?;
+            visit(game, &Label { best, runners_up, score, target });
+        }
+        game.play(played).ok()?;
+    }
+    Some(())
+}
+
+/// The target at each ply, for its mover. The sides alternate, since even a pass is a move.
+///
+/// The target mix stops at an exploration move: what followed a deliberate mistake says little
+/// about the positions before it.
+fn targets(plies: &[Ply], mut result: Option<f32>, mix: TargetMix) -> Vec<f32> {
+    let mut outlook = result;
+    let mut targets = vec![0.0; plies.len()];
+    for (ply, target) in plies.iter().zip(&mut targets).rev() {
+        if ply.is_exploration() {
+            (outlook, result) = (None, None);
+        }
+        let towards = |own: f32, others: Option<f32>, weight: f32| {
+            others.map_or(own, |others| own + weight * (1.0 - others - own))
+        };
+        let searched = ply.score.unwrap_or_default().win_rate() as f32;
+        let expected = towards(searched, outlook, mix.lambda);
+        *target = towards(expected, result, mix.result_weight);
+        (outlook, result) = (Some(expected), result.map(|others| 1.0 - others));
+    }
+    targets
 }
 
 /// The winner, by the code that the files give a result.
@@ -179,6 +226,7 @@ mod tests {
             winner,
             setup: String::new(),
             plies: plies.collect(),
+            branches: Vec::new(),
         }
     }
 
@@ -217,6 +265,25 @@ mod tests {
         let mut game = won_by_red(&[("e9e8", "e9e8", Some(0)), ("a0a1", "a0a1", Some(0))]);
         game.setup = "4k4/9/9/9/9/9/9/9/9/R2K5 b".into();
         assert_eq!(targets(&game, 0.0, 1.0).unwrap(), [0.0, 1.0]);
+    }
+
+    #[test]
+    fn a_branch_leaves_the_game_at_its_fork_and_knows_no_result() {
+        let mut game = won_by_red(&[("h2e2", "h2e2", Some(0)), ("h9g7", "h9g7", Some(0))]);
+        let branch = |fork, plies| Branch { fork, plies: won_by_red(plies).plies };
+        game.branches = vec![
+            branch(1, &[("a9a8", "a9a8", None), ("a0a1", "a0a1", Some(0))]),
+            branch(1, &[("i9i8", "i9i8", Some(0)), ("i0i1", "i0i1", Some(20_000))]),
+        ];
+        let mix = TargetMix { lambda: 0.5, result_weight: 1.0, ..TargetMix::default() };
+        let mut seen = Vec::new();
+        let visit = |at: &Xiangqi, label: &Label<_>| seen.push((at.history().len(), label.target));
+        assert_eq!(game.replay_branches(mix, visit), Some(()));
+        assert_eq!(seen, [(2, 0.5), (1, 0.25), (2, 1.0)]);
+        assert_eq!(game.positions(), 5);
+
+        game.branches[1].fork = 3;
+        assert_eq!(game.replay_branches(mix, |_: &Xiangqi, _| ()), None);
     }
 
     #[test]

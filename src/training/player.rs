@@ -1,11 +1,11 @@
-//! Plays one self-play game: the opening, the searches, exploration moves and adjudication.
+//! Plays one self-play game: the opening, the searches, exploration moves, branches and adjudication.
 
 use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 use fastrand::Rng;
 
-use super::played::{MOST_RUNNERS_UP, Ply, RunnerUp, TrainingGame};
+use super::played::{Branch, MOST_RUNNERS_UP, Ply, RunnerUp, TrainingGame};
 use crate::game::{Move, Side, Variant};
 use crate::search::{Analysis, Limits, Score, Searchable, Searcher, Worker};
 
@@ -34,6 +34,20 @@ const EARLIEST_DRAW: usize = 70;
 /// A game that gets this long is drawn.
 const LONGEST_GAME: usize = 500;
 
+/// The searched plies of a branch. The later ones lend the earlier their lookahead.
+const BRANCH_PLIES: usize = 4;
+/// A game grows no branch once its branches have this many plies, lest it outgrow a record.
+const MOST_BRANCH_PLIES: usize = 3_000;
+
+/// How branches grow from the searches of a game.
+#[derive(Clone, Copy, Debug)]
+pub struct Branching {
+    /// The positions that such a search offers for each branch.
+    pub interval: u64,
+    /// What [`Style::nodes`] is for a branch's own moves.
+    pub nodes: u64,
+}
+
 /// How self-play games are played.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -50,6 +64,7 @@ pub struct Style {
     pub start_share: f64,
     /// The plies that are drawn from the best few after a start.
     pub start_plies: usize,
+    pub branching: Option<Branching>,
 }
 
 /// Plays game after game. It never clears its tables, which would cost more than a few moves do.
@@ -70,8 +85,9 @@ impl<G: Searchable> Player<'_, G> {
         };
         let mut plies: Vec<_> =
             game.history().iter().map(|mv| Ply::unsearched(mv.to_bits())).collect();
-        let limits = limits(self.style.nodes);
-        let mut first_sides_scores = Vec::new();
+        let sample_interval = self.style.branching.map(|branching| branching.interval);
+        let limits = Limits { sample_interval, ..limits(self.style.nodes) };
+        let (mut branches, mut first_sides_scores) = (Vec::new(), Vec::new());
         let winner = loop {
             if let Some(outcome) = game.outcome() {
                 break outcome.winner;
@@ -81,13 +97,12 @@ impl<G: Searchable> Player<'_, G> {
             let Some((best, score)) = analysis.best_move().zip(analysis.score()) else {
                 break None;
             };
+            self.grow_branches(&mut game, &analysis.samples, &mut branches);
             let strays = !score.is_mate() && rng.f64() < self.style.exploration_rate;
             let played = if strays { self.exploration_move(&game, best, &mut rng) } else { best };
             plies.push(Ply {
                 played: played.to_bits(),
-                best: best.to_bits(),
-                score: Some(rounded(score)),
-                runners_up: runners_up::<G>(&analysis),
+                ..searched_ply::<G>(&analysis, best, score)
             });
             if score.is_mate() {
                 break Some(if score.is_win() { mover } else { !mover });
@@ -114,7 +129,36 @@ impl<G: Searchable> Player<'_, G> {
         let variant = self.style.variant;
         let setup = Some(game.initial().setup_text());
         let setup = setup.filter(|setup| *setup != G::start(variant).setup_text());
-        TrainingGame { variant, number, winner, setup: setup.unwrap_or_default(), plies }
+        TrainingGame { variant, number, winner, setup: setup.unwrap_or_default(), plies, branches }
+    }
+
+    /// Adds a branch for each of the paths from the game's last position, as far as there is room.
+    fn grow_branches(&mut self, game: &mut G, paths: &[Vec<u16>], branches: &mut Vec<Branch>) {
+        let Some(Branching { nodes, .. }) = self.style.branching else { return };
+        let (fork, limits) = (game.history().len(), limits(nodes));
+        for path in paths {
+            if branches.iter().map(|branch| branch.plies.len()).sum::<usize>() >= MOST_BRANCH_PLIES
+            {
+                break;
+            }
+            let mut plies: Vec<_> = path.iter().copied().map(Ply::unsearched).collect();
+            for mv in path.iter().filter_map(|&code| G::Move::from_bits(code)) {
+                game.play(mv).expect("the search plays legal moves");
+            }
+            for _ in 0..BRANCH_PLIES {
+                let analysis = self.searcher.search(game, &limits);
+                let Some((best, score)) = analysis.best_move().zip(analysis.score()) else { break };
+                plies.push(searched_ply::<G>(&analysis, best, score));
+                game.play(best).expect("the search plays legal moves");
+                if score.is_mate() {
+                    break;
+                }
+            }
+            for _ in &plies {
+                game.undo();
+            }
+            branches.push(Branch { fork, plies });
+        }
     }
 
     fn search(&mut self, game: &G, limits: &Limits<G::Move>) -> Option<(G::Move, Score)> {
@@ -169,6 +213,11 @@ fn limits<M>(nodes: u64) -> Limits<M> {
     Limits { soft_nodes: Some(nodes), ..Limits::default().nodes(nodes * HARD_LIMIT_FACTOR) }
 }
 
+fn searched_ply<G: Searchable>(analysis: &Analysis<G::Move>, best: G::Move, score: Score) -> Ply {
+    let (score, runners_up) = (Some(rounded(score)), runners_up::<G>(analysis));
+    Ply { played: best.to_bits(), best: best.to_bits(), score, runners_up }
+}
+
 fn rounded(score: Score) -> Score {
     let steps = (score.0.abs() + SCORE_STEP / 2) / SCORE_STEP * score.0.signum();
     if score.is_mate() { score } else { Score(steps * SCORE_STEP) }
@@ -207,6 +256,7 @@ mod tests {
     use super::*;
     use crate::game::Game;
     use crate::gomoku::{Gomoku, Rule};
+    use crate::training::TargetMix;
     use crate::xiangqi::Xiangqi;
 
     fn play<G: Searchable>(variant: Variant, start: &str, start_plies: usize) -> TrainingGame {
@@ -218,6 +268,7 @@ mod tests {
             exploration_rate: 0.0,
             start_share: 1.0,
             start_plies,
+            branching: G::Worker::SAMPLES_ITS_TREE.then_some(Branching { interval: 50, nodes: 30 }),
         };
         let mut searcher = Searcher::<G>::new(1, 1).unwrap();
         searcher.stop_scaling();
@@ -239,6 +290,17 @@ mod tests {
             assert!(ply.runners_up.iter().all(|other| other.code != ply.best));
             assert!(ply.runners_up.iter().map(|other| other.sixteenths).sum::<u8>() <= 16);
         }
+    }
+
+    #[test]
+    fn branches_stray_from_the_game_and_can_be_replayed() {
+        let game = play::<Gomoku>(Rule::Renju.variant(15).unwrap(), "h8i7f10g9i9", 0);
+        let strays = |Branch { fork, plies }: &Branch| plies[0].played != game.plies[*fork].played;
+        assert!(game.branches.iter().any(strays));
+        let mut positions = 0;
+        let count = |_: &Gomoku, _: &_| positions += 1;
+        assert_eq!(game.replay_branches(TargetMix::default(), count), Some(()));
+        assert!((game.branches.len()..=BRANCH_PLIES * game.branches.len()).contains(&positions));
     }
 
     #[test]

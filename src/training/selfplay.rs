@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::error::DataFault;
 use super::games_file::{GameTotals, Writer};
 use super::played::TrainingGame;
-use super::player::{Player, Style};
+use super::player::{Branching, Player, Style};
 use super::provenance::Maker;
 use super::{TrainingError, read_net, thread_pool};
 use crate::envelope::seal_of;
@@ -64,6 +64,9 @@ impl SelfPlay<'_> {
         &self,
         progress: &(dyn Fn(GameTotals) + Sync),
     ) -> Result<GameTotals, TrainingError> {
+        if self.style.branching.is_some() && !G::Worker::SAMPLES_ITS_TREE {
+            return Err(TrainingError::NoBranches(G::FAMILY.name));
+        }
         let started = Instant::now();
         let pool = thread_pool(self.threads)?;
         let net = self
@@ -127,13 +130,17 @@ impl SelfPlay<'_> {
             0 => String::new(),
             count => format!(", {count} tables"),
         };
+        let branches =
+            self.style.branching.map_or_else(String::new, |Branching { interval, nodes }| {
+                format!(", branch-every {interval}, branch-nodes {nodes}")
+            });
         let net = net.unwrap_or(G::Worker::BUILT_IN_NET);
         Maker {
             engine: format!("sanqi {}, bench {}", env!("CARGO_PKG_VERSION"), G::BENCH_NODES),
             net: if self.untrained { "untrained".into() } else { seal_of(net) },
             nodes,
             options: format!(
-                "balance {balance}, resign {resign}, detours {exploration_rate}{starts}{tables}"
+                "balance {balance}, resign {resign}, detours {exploration_rate}{starts}{tables}{branches}"
             ),
         }
     }

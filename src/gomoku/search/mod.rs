@@ -152,6 +152,7 @@ impl Worker<Gomoku> for Search {
 
     const BUILT_IN_NET: &'static [u8] = eval::BUILT_IN_FILE;
     const LEARNS_FROM_RUNNERS_UP: bool = true;
+    const SAMPLES_ITS_TREE: bool = true;
 
     fn aspiration_window() -> i32 {
         tuning::aspiration()

@@ -64,6 +64,11 @@ impl Node {
         self.entry.and_then(|entry| entry.mv)
     }
 
+    /// Whether the position is new and undecided, and the net's error could carry it across beta.
+    fn is_worth_sampling(&self, beta: Score) -> bool {
+        self.entry.is_none() && self.eval.0.abs() < 700 && (self.eval - beta).abs() < 300
+    }
+
     const fn entry(
         &self,
         mv: Option<Point>,
@@ -112,6 +117,9 @@ impl Search {
             return entry.score;
         }
         let node = self.evaluate_node::<N>(ply, entry);
+        if context.takes_samples() && node.is_worth_sampling(args.beta) {
+            context.offer_sample((1..=ply).rev().map(|stones| self.board.placed_ago(stones)));
+        }
         if args.depth <= -i32::from(node.threatened) * tuning::threatened_horizon() {
             return self.quiescence::<N>(context, &args, &node);
         }

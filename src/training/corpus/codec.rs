@@ -109,6 +109,7 @@ impl<C: Coder> Codec<C> {
             winner: *WINNERS.get(result as usize)?,
             setup: self.setup(known.map_or("", |game| &game.setup))?,
             plies: Vec::with_capacity(length),
+            branches: Vec::new(),
         };
 
         let (mut board, mut trend) = (candidates::at_start(&game)?, Trend::default());

@@ -19,6 +19,8 @@ pub struct Packed {
     pub shards: Vec<Shard>,
     /// The games that the folder held already.
     pub known_games: u64,
+    /// The branches that were left out, since a shard holds none.
+    pub branches: usize,
 }
 
 /// Tells whether a game is in the folder, by the game itself. So it does not matter how games
@@ -58,13 +60,14 @@ impl Inventory {
 /// Nothing is written unless every file can be read.
 pub fn pack(files: &[PathBuf], folder: &Path) -> Result<Packed, TrainingError> {
     let mut inventory = Inventory::of(folder)?;
-    let (mut packers, mut known_games) = (Vec::<Packer>::new(), 0);
+    let (mut packers, mut known_games, mut branches) = (Vec::<Packer>::new(), 0, 0);
     for path in files {
         let at_file = |fault: DataFault| fault.at(path);
         let GameReader::GamesFile(mut reader) = GameReader::open(path).map_err(at_file)? else {
             return Err(DataFault::Foreign.at(path).into());
         };
-        while let Some(game) = reader.next_game().map_err(at_file)? {
+        while let Some(mut game) = reader.next_game().map_err(at_file)? {
+            branches += std::mem::take(&mut game.branches).len();
             let provenance = reader.provenance().expect("a game follows a header");
             if !inventory.admit(provenance, &game)? {
                 known_games += 1;
@@ -81,7 +84,7 @@ pub fn pack(files: &[PathBuf], folder: &Path) -> Result<Packed, TrainingError> {
     fs::create_dir_all(folder).map_err(TrainingError::io(folder))?;
     let guard = Guard::new(files, false);
     let shards = packers.into_iter().map(|packer| write(packer, folder, &guard));
-    Ok(Packed { shards: shards.collect::<Result<_, _>>()?, known_games })
+    Ok(Packed { shards: shards.collect::<Result<_, _>>()?, known_games, branches })
 }
 
 /// A shard is named after its contents, so that those of many people can share a folder.

@@ -118,6 +118,7 @@ mod tests {
             winner,
             setup: setup.unwrap_or_default(),
             plies: Vec::new(),
+            branches: Vec::new(),
         };
         let mut board: G = game.start().unwrap();
         for _ in 0..rng.usize(..60) {

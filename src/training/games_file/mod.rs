@@ -234,7 +234,7 @@ mod tests {
 
     use tempfile::NamedTempFile;
 
-    use super::super::played::{Ply, RunnerUp};
+    use super::super::played::{Branch, Ply, RunnerUp};
     use super::*;
     use crate::game::Side;
     use crate::search::Score;
@@ -250,7 +250,15 @@ mod tests {
             Ply { score: Some(Score::win_in(5)), ..Ply::unsearched(3) },
         ];
         let setup = "4k4/9/9/9/9/9/9/9/9/R2K5 b".into();
-        TrainingGame { variant: VARIANT, number, winner: Some(Side::Second), setup, plies }
+        let branches = vec![Branch { fork: 1, plies: plies.clone() }; number as usize % 2];
+        TrainingGame {
+            variant: VARIANT,
+            number,
+            winner: Some(Side::Second),
+            setup,
+            plies,
+            branches,
+        }
     }
 
     fn open(path: &Path, seed: Option<u64>) -> Result<Writer, DataFault> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::Variant;
 use crate::search::Score;
-use crate::training::played::{Ply, RunnerUp, TrainingGame, WINNERS};
+use crate::training::played::{Branch, Ply, RunnerUp, TrainingGame, WINNERS};
 use crate::training::provenance::Provenance;
 
 const VERSION_1_NAME_BYTES: usize = 16;
@@ -30,30 +30,53 @@ struct StoredPly {
     runners_up: Vec<(u16, u8)>,
 }
 
+/// A fork and its plies. A list of these follows a game, if it has any.
+type StoredBranch = (usize, Vec<StoredPly>);
+
 pub fn encode_game(game: &TrainingGame, cpu_seconds: u32) -> Vec<u8> {
+    let stored = StoredGame {
+        number: game.number,
+        result: game.result_code(),
+        cpu_seconds,
+        setup: game.setup.clone(),
+        plies: encode_plies(&game.plies),
+    };
+    let branches: Vec<StoredBranch> =
+        game.branches.iter().map(|branch| (branch.fork, encode_plies(&branch.plies))).collect();
+    let body = if branches.is_empty() {
+        postcard::to_stdvec(&stored)
+    } else {
+        postcard::to_stdvec(&(stored, branches))
+    };
+    body.expect("a vector has room for any game")
+}
+
+fn encode_plies(plies: &[Ply]) -> Vec<StoredPly> {
     let ply = |ply: &Ply| StoredPly {
         played: ply.played,
         score: ply.score.map(|score| score.0 as i16),
         best: ply.is_exploration().then_some(ply.best),
         runners_up: ply.runners_up.iter().map(|other| (other.code, other.sixteenths)).collect(),
     };
-    let stored = StoredGame {
-        number: game.number,
-        result: game.result_code(),
-        cpu_seconds,
-        setup: game.setup.clone(),
-        plies: game.plies.iter().map(ply).collect(),
-    };
-    postcard::to_stdvec(&stored).expect("a vector has room for any game")
+    plies.iter().map(ply).collect()
 }
 
 /// A game, and the processor time that was booked with it.
 pub fn decode_game(version: u16, variant: Variant, body: &[u8]) -> Option<(TrainingGame, u32)> {
-    let StoredGame { number, result, cpu_seconds, setup, plies } = if version == 1 {
-        decode_version_1_game(body)?
+    let (StoredGame { number, result, cpu_seconds, setup, plies }, rest) = if version == 1 {
+        (decode_version_1_game(body)?, &[][..])
     } else {
-        postcard::from_bytes(body).ok()?
+        postcard::take_from_bytes(body).ok()?
     };
+    let branches: Vec<StoredBranch> =
+        if rest.is_empty() { Vec::new() } else { postcard::from_bytes(rest).ok()? };
+    let branch = |(fork, plies)| Some(Branch { fork, plies: decode_plies(plies)? });
+    let branches = branches.into_iter().map(branch).collect::<Option<_>>()?;
+    let (winner, plies) = (*WINNERS.get(usize::from(result))?, decode_plies(plies)?);
+    Some((TrainingGame { variant, number, winner, setup, plies, branches }, cpu_seconds))
+}
+
+fn decode_plies(plies: Vec<StoredPly>) -> Option<Vec<Ply>> {
     let ply = |StoredPly { played, score, best, runners_up }| {
         let score = score.map(|points| Score(points.into()));
         let mut ply = Ply { played, best: best.unwrap_or(played), score, ..Ply::default() };
@@ -62,9 +85,7 @@ pub fn decode_game(version: u16, variant: Variant, body: &[u8]) -> Option<(Train
         }
         Some(ply)
     };
-    let plies = plies.into_iter().map(ply).collect::<Option<_>>()?;
-    let winner = *WINNERS.get(usize::from(result))?;
-    Some((TrainingGame { variant, number, winner, setup, plies }, cpu_seconds))
+    plies.into_iter().map(ply).collect()
 }
 
 pub fn decode_version_1_header(bytes: &[u8]) -> Option<Provenance> {

@@ -9,13 +9,14 @@ use crate::game::{BySide, Game, Side};
 use crate::gomoku::board::bits;
 use crate::gomoku::board::candidates::{Candidates, Points};
 use crate::gomoku::board::point::{CELLS, STRIDE};
+use crate::gomoku::board::threat::Threat;
 use crate::gomoku::eval::shapes::{SHAPE_REACH, SHAPES};
 use crate::gomoku::eval::surroundings::{Effect, Keys, row_numbers};
 use crate::gomoku::eval::tension::tension;
 use crate::gomoku::{Gomoku, Point, eval};
 
 /// A point in its low bits, and a small number above them.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Tagged(u16);
 
 impl Tagged {
@@ -58,10 +59,12 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The sample, unless the search would never ask the net about this position.
+    /// The sample, unless the search would settle this position without the net.
     pub fn new(game: &Gomoku, label: &Label<Point>) -> Option<Self> {
         let board = game.board();
-        if !board.needs_judgement() {
+        let wins_by_fours =
+            label.score.is_win() && board.threat(label.best, board.to_move()) >= Threat::Four;
+        if !board.needs_judgement() || wins_by_fours {
             return None;
         }
         let mut choices = Points::new();
@@ -100,19 +103,20 @@ impl Sample {
         f32::from(self.target) / f32::from(u16::MAX)
     }
 
-    /// Gives the samples of these games a single list of points, with each game's moves once.
+    /// Gives the samples of these games a single list of points, with each line's moves once.
     ///
     /// A list for each game would fragment the heap, at several times the cost of the points.
     pub fn share_points(games: &mut [Vec<Self>]) {
         let mut points = Vec::<Tagged>::new();
-        for samples in &mut *games {
-            let first_stone = points.len() as u32;
-            points.extend(samples.last().into_iter().flat_map(Self::stones));
-            for sample in samples {
-                let first_choice = points.len() as u32;
-                points.extend_from_slice(sample.restricted_choices());
-                (sample.first_stone, sample.first_choice) = (first_stone, first_choice);
+        let mut line = 0..0;
+        for sample in games.iter_mut().flat_map(|samples| samples.iter_mut().rev()) {
+            if !points[line.clone()].starts_with(sample.stones()) {
+                line = points.len()..points.len() + sample.stones().len();
+                points.extend_from_slice(sample.stones());
             }
+            let first_choice = points.len() as u32;
+            points.extend_from_slice(sample.restricted_choices());
+            (sample.first_stone, sample.first_choice) = (line.start as u32, first_choice);
         }
         let points = Arc::new(points.into_boxed_slice());
         for sample in games.iter_mut().flatten() {

@@ -347,6 +347,11 @@ mod tests {
                 let label = Label::new(best, Score::DRAW, 0.5);
                 samples.extend(Sample::new(&game, &label));
                 game.play(best).unwrap();
+                // What follows is then a branch of the line so far.
+                if rng.u8(..10) == 0 {
+                    game.undo();
+                    game.undo();
+                }
             }
         }
         let before: Vec<_> = games.iter().flatten().map(shown).collect();

@@ -195,6 +195,7 @@ impl Search {
             {
                 continue;
             }
+            // Only now, so that a node on the principal variation prunes as any other does.
             let reduction = reduction - i32::from(N::PV) * tuning::reduction_on_pv();
             let extension = match self.extension::<N>(simd, context, node, mv) {
                 Ok(plies) => plies,

@@ -86,6 +86,24 @@ fn games_begin_from_the_starts_in_a_file_and_give_starts_in_turn() {
 }
 
 #[test]
+fn branches_add_positions_for_the_trainer_and_stay_out_of_shards() {
+    let folder = Folder::new();
+    let play = "selfplay --game renju --nodes 300 --games 2 --threads 1 --seed 1 --branch-every 20";
+    let (output, _) = folder.run(&format!("{play} --branch-nodes 20 --out a"));
+    let (shard, note) = folder.run("corpus pack a --out shards --json");
+    assert!(note.contains("shards hold no branches"), "{note}");
+    let packed = number_after("\"positions\":", &shard);
+    assert!(number_after("games, ", &output) > 2.0 * packed, "{output}{shard}");
+    assert!(folder.run("corpus pack a --out shards").1.contains("2 games had been packed"));
+
+    let (_, progress) = folder.run("train --game renju --epochs 1 --held-out 0 --out net a");
+    assert!(number_after("games: ", &progress) > packed, "{progress}");
+
+    folder.assert_refused(&format!("{QUICK} --out b --branch-every 20"), 1, "grows no branches");
+    assert!(!folder.has("b"));
+}
+
+#[test]
 fn files_that_are_not_its_own_are_left_alone() {
     let folder = Folder::new();
     folder.write("notes", b"my notes");
