@@ -1,33 +1,47 @@
 #!/bin/sh
-# Plays the games with branches that gomoku's net learns from beside the corpus. The same checkout
-# always plays the same games. See docs/corpus.md.
+# Trains gomoku's next net on the corpus and on games with branches, which it plays first.
+# Run in the commit before a net's own, it makes that net again. See docs/corpus.md.
 set -eu
 
 usage() {
     cat >&2 <<'END'
-usage: branches.sh DIR SEED...
+usage: branches.sh DIR
 
-Each seed adds 1,000 games to DIR, with about half a million positions. Calls with different seeds
-may run at once, and the same command goes on after an interruption.
+Each of two rounds plays with the last round's net, and trains DIR/ROUND.net. The same command goes on
+after an interruption.
 
   SANQI  the program [sanqi]
 END
     exit 2
 }
 
-[ $# -ge 2 ] || usage
+[ $# -eq 1 ] || usage
 dir=$1
-shift
-mkdir -p "$dir"
-for seed in "$@"; do
+sanqi=${SANQI:-sanqi}
+root=$(dirname "$0")/..
+net=$root/nets/gomoku.net
+
+# Plays a seed's 1,000 games, which have about half a million positions.
+play() {
     for share in renju:15:400 freestyle:15:300 standard:15:100 caro:15:100 freestyle:20:100; do
         rule=${share%%:*} games=${share##*:} size=${share#*:} size=${size%:*}
-        name=$dir/$seed-$rule-$size
+        name=$dir/$1-$rule-$size
         [ ! -e "$name.games" ] || continue
-        # A resumed run would start with empty tables, and so play other games.
+        # Games repeat only in an unbroken run on one thread.
         rm -f "$name.part"
-        "${SANQI:-sanqi}" selfplay --game "$rule" --size "$size" --nodes 4000 --resign 700 --branch-every 300 \
-            --threads 1 --seed "$seed" --games "$games" --out "$name.part"
+        "$sanqi" selfplay --game "$rule" --size "$size" --net "$net" --nodes 4000 --resign 700 \
+            --branch-every 300 --threads 1 --seed "$1" --games "$games" --out "$name.part"
         mv "$name.part" "$name.games"
     done
+}
+
+mkdir -p "$dir"
+round=0
+for seeds in "101 102 103 104 105 106" "201 202 203"; do
+    round=$((round + 1))
+    if [ ! -e "$dir/$round.net" ]; then
+        for seed in $seeds; do play "$seed"; done
+        SANQI=$sanqi NET=$net "$root/scripts/train.sh" gomoku "$dir/$round.net" "$dir"/*.games
+    fi
+    net=$dir/$round.net
 done

@@ -18,7 +18,7 @@ game=$1
 out=$2
 shift 2
 case $game in
-    gomoku) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 0.005 --lookahead 0.7 --blend 0 "$@" ;;
+    gomoku) set -- --epochs 2 --batch 2048 --rate 0.001 --decay 0.005 --lookahead 0.7 --blend 0 "$@" ;;
     # At a higher rate the value forgets more of its warm-up than it learns.
     xiangqi) set -- --epochs 2 --batch 4096 --rate 0.0001 --decay 0.01 --lookahead 0.85 --blend 0 "$@" ;;
     jiaqi) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 1 --lookahead 0.7 --blend 0.1 "$@" ;;
@@ -27,7 +27,7 @@ esac
 
 root=$(dirname "$0")/..
 # The number of threads decides the order of the sums, and so the last bits of the weights.
-set -- train --game "$game" --init "${NET:-$root/nets/$game.net}" --out "$out" --threads 2 "$@" "$root/corpus"
+set -- train --game "$game" --init "${NET:-$root/nets/$game.net}" --out "$out" --threads 2 "$root/corpus" "$@"
 if [ -n "${SANQI:-}" ]; then
     exec "$SANQI" "$@"
 fi
