@@ -262,10 +262,10 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 2_674_941;
+    const BENCH_NODES: u64 = 1_670_108;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(103), Score(29977), Score(604), Score(794), Score(-36), Score(-249), Score(-90)];
+        &[Score(47), Score(29973), Score(570), Score(983), Score(113), Score(-266), Score(-97)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 
