@@ -124,9 +124,14 @@ impl Search {
             return self.quiescence::<N>(context, &args, &node);
         }
         if !N::PV && args.excluded.is_none() {
-            let pruned = self.prune_node(context, &args, &node);
-            if let Some(score) = pruned.or_else(|| self.win_by_fours(context, &args, &node)) {
+            if let Some(score) = self.prune_node(context, &args, &node) {
                 return score;
+            }
+            // Fours cost no evaluation, and the policy may rank the first too low to be tried.
+            if entry.is_none()
+                && let Some(win) = self.win_by_fours::<N>(context, ply, &node, args.beta)
+            {
+                return win;
             }
         }
         if args.depth >= tuning::iir_depth() && node.tt_move().is_none() {
@@ -189,39 +194,30 @@ impl Search {
         args: &SearchArgs,
         node: &Node,
     ) -> Score {
-        let (score, mv, bound) = if node.adjusted_eval >= args.beta {
-            (node.adjusted_eval, None, Bound::Lower)
-        } else if let Some((win, four)) = self.vcf::<N>(context, args.ply) {
-            (win, Some(four), Bound::Lower)
-        } else {
-            (node.adjusted_eval, None, Bound::Exact)
-        };
-        if node.entry.is_none_or(|entry| entry.depth <= 0 || mv.is_some()) {
-            context.table.store(self.board.key(), args.ply, node.entry(mv, score, 0, bound));
+        let score = node.adjusted_eval;
+        if score < args.beta
+            && let Some(win) = self.win_by_fours::<N>(context, args.ply, node, Score::DRAW)
+        {
+            return win;
+        }
+        if node.entry.is_none_or(|entry| entry.depth <= 0) {
+            let bound = if score >= args.beta { Bound::Lower } else { Bound::Exact };
+            context.table.store(self.board.key(), args.ply, node.entry(None, score, 0, bound));
         }
         score
     }
 
-    /// A VCF that fails high, in a position that is new to the table.
-    ///
-    /// Fours cost no evaluation, and the policy may rank the first of them too low to be tried.
+    /// Finds and stores a VCF that scores at least `least`.
     #[inline]
-    fn win_by_fours(
+    fn win_by_fours<N: NodeKind>(
         &mut self,
         context: &mut Context,
-        args: &SearchArgs,
+        ply: usize,
         node: &Node,
+        least: Score,
     ) -> Option<Score> {
-        if node.entry.is_some() {
-            return None;
-        }
-        let (win, four) =
-            self.vcf::<NonPv>(context, args.ply).filter(|&(win, _)| win >= args.beta)?;
-        context.table.store(
-            self.board.key(),
-            args.ply,
-            node.entry(Some(four), win, 0, Bound::Lower),
-        );
+        let (win, four) = self.vcf::<N>(context, ply).filter(|&(win, _)| win >= least)?;
+        context.table.store(self.board.key(), ply, node.entry(Some(four), win, 0, Bound::Lower));
         Some(win)
     }
 
