@@ -7,7 +7,8 @@ import { spawnSync } from "node:child_process";
 import { Engine, Game } from "../build/index.js";
 import { bench_suite } from "../build/native.js";
 
-const ROUNDS = 3;
+// The first runs code that is not yet optimised, and a shared machine disturbs many of the others.
+const ROUNDS = 11;
 const engine = new Engine();
 
 /** @param {string} name */
