@@ -80,7 +80,7 @@ impl Args {
                 let Packed { shards, known_games, branches } = corpus::pack(&files, &out)?;
                 if branches > 0 {
                     tell(&format!(
-                        "shards hold no branches; keep the games files for their {branches}"
+                        "shards hold no branches, and left out {branches}; to train on them, keep the games files"
                     ));
                 }
                 if known_games > 0 || shards.is_empty() {

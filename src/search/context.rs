@@ -14,6 +14,9 @@ use crate::game::Move;
 /// The nodes between looks at the clock: well under a millisecond.
 const POLL_INTERVAL: u64 = 256;
 
+/// More than a game of self-play has room for. A long search could otherwise fill the memory.
+const MOST_SAMPLES: usize = 2_000;
+
 /// The state of one search that all its threads share.
 pub struct SearchControl<'a> {
     pub signals: &'a Signals,
@@ -144,7 +147,8 @@ impl<'a> Context<'a> {
     #[cold]
     pub fn offer_sample(&mut self, path: impl Iterator<Item = impl Move>) {
         self.samples_offered += 1;
-        if self.control.sample_interval.is_some_and(|n| self.samples_offered.is_multiple_of(n)) {
+        let is_due = |interval| self.samples_offered.is_multiple_of(interval);
+        if self.control.sample_interval.is_some_and(is_due) && self.samples.len() < MOST_SAMPLES {
             self.samples.push(path.map(Move::to_bits).collect());
         }
     }

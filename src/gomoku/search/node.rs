@@ -12,6 +12,10 @@ use crate::search::{Bound, Context, MAX_PLY, NodeKind, NonPv, Pv, Score, TtEntry
 /// What a move changes in the evaluation beyond these points is no noise.
 const MOST_SWING: i32 = 300;
 
+/// A position that self-play samples is within these points of level, and of beta.
+const SAMPLED_LEAD: i32 = 700;
+const SAMPLED_MARGIN: i32 = 300;
+
 /// The arguments of a search of one node.
 #[derive(Clone, Copy)]
 pub struct SearchArgs {
@@ -66,7 +70,9 @@ impl Node {
 
     /// Whether the position is new and undecided, and the net's error could carry it across beta.
     fn is_worth_sampling(&self, beta: Score) -> bool {
-        self.entry.is_none() && self.eval.0.abs() < 700 && (self.eval - beta).abs() < 300
+        self.entry.is_none()
+            && self.eval.0.abs() < SAMPLED_LEAD
+            && (self.eval - beta).abs() < SAMPLED_MARGIN
     }
 
     const fn entry(

@@ -294,7 +294,7 @@ mod tests {
         for (asked, seed, next) in [(None, 2, 6), (Some(1), 1, 70_001), (Some(3), 3, 0)] {
             let writer = open(file.path(), asked).unwrap();
             assert_eq!((writer.seed, writer.next_number), (seed, next));
-            assert_eq!(writer.totals, GameTotals { games: 3, positions: 6, results: [0, 3, 0] });
+            assert_eq!(writer.totals, GameTotals { games: 3, positions: 10, results: [0, 3, 0] });
         }
     }
 

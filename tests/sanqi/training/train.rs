@@ -120,13 +120,14 @@ fn every_instruction_set_trains_the_same_net() {
 fn a_gomoku_net_learns_from_games_and_then_plays() {
     let folder = Folder::new();
     folder.run("selfplay --game renju --out games --games 120 --nodes 100 --seed 1 --threads 1");
-    let (_, progress) = folder.run(
-        "train --game gomoku games --out net --epochs 3 --batch 64 --held-out 0.2 --threads 1",
-    );
-    let held_out_policy =
-        |line: &str| number_after("(policy ", line.split_once("held out").unwrap().1);
-    let epochs: Vec<_> = progress.lines().filter(|line| line.starts_with("epoch")).collect();
-    assert!(held_out_policy(epochs[2]) < held_out_policy(epochs[0]), "{progress}");
+    // So few games are overfitted within two epochs, so the measure is a net that hardly moved.
+    let [untrained, trained] = [0.000_001, 0.002].map(|rate| {
+        let options = "--epochs 1 --batch 64 --held-out 0.2 --threads 1";
+        let train = format!("train --game gomoku games --out net --rate {rate} {options}");
+        let (_, progress) = folder.run(&train);
+        number_after("(policy ", progress.rsplit_once("held out").unwrap().1)
+    });
+    assert!(trained < 0.9 * untrained, "{trained} against {untrained}");
     let (played, _) = folder.run("selfplay --game renju --out more --games 2 --nodes 50 --net net");
     assert!(played.starts_with("2 games"), "{played}");
 }
