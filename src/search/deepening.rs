@@ -108,7 +108,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             }
         }
         self.replace_refuted_move(last_whole);
-        self.analysis()
+        Analysis { samples: std::mem::take(&mut self.context.samples), ..self.analysis() }
     }
 
     /// Deepens until told to stop or at the last depth, filling the table for the main thread.
@@ -303,7 +303,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
             tablebase_hits: self.context.control.tablebase_hits.load(Relaxed),
             hash_per_mille: 0,
             root_nodes: self.moves.iter().map(|root| (root.line.moves[0], root.nodes)).collect(),
-            samples: self.context.samples.clone(),
+            samples: Vec::new(),
         }
     }
 }

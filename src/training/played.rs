@@ -117,6 +117,9 @@ impl TrainingGame {
         mix: TargetMix,
         mut visit: impl FnMut(&G, &Label<G::Move>),
     ) -> Option<()> {
+        if self.branches.is_empty() {
+            return Some(());
+        }
         let (mut game, mut reached): (G, _) = (self.start()?, 0);
         for Branch { fork, plies } in &self.branches {
             for ply in self.plies.get(reached..*fork)? {

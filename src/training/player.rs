@@ -136,9 +136,9 @@ impl<G: Searchable> Player<'_, G> {
     fn grow_branches(&mut self, game: &mut G, paths: &[Vec<u16>], branches: &mut Vec<Branch>) {
         let Some(Branching { nodes, .. }) = self.style.branching else { return };
         let (fork, limits) = (game.history().len(), limits(nodes));
+        let mut grown: usize = branches.iter().map(|branch| branch.plies.len()).sum();
         for path in paths {
-            if branches.iter().map(|branch| branch.plies.len()).sum::<usize>() >= MOST_BRANCH_PLIES
-            {
+            if grown >= MOST_BRANCH_PLIES {
                 break;
             }
             let mut plies: Vec<_> = path.iter().copied().map(Ply::unsearched).collect();
@@ -157,6 +157,7 @@ impl<G: Searchable> Player<'_, G> {
             for _ in &plies {
                 game.undo();
             }
+            grown += plies.len();
             branches.push(Branch { fork, plies });
         }
     }
