@@ -1,9 +1,10 @@
 //! The floating-point twin of the xiangqi net.
 //!
 //! Each side's view of the inputs is summed into an accumulator. The squares of its clipped lanes
-//! feed an output chosen by the material, and a linear term is added.
+//! feed an output chosen by the material, and a linear term and the relations' are added.
 
 mod policy;
+mod relations;
 
 use std::array::from_fn;
 use std::hash::Hash;
@@ -43,10 +44,12 @@ const BIASES: usize = 1;
 const VALUES: usize = 2;
 const OUTPUT: usize = 3;
 const OFFSETS: usize = 4;
-/// The first of the policy's.
+/// The first of the policy's, and of the relations'.
 const POLICY: usize = 5;
-const SCALES: [f32; POLICY + policy::TENSORS] = {
+const RELATIONS: usize = POLICY + policy::TENSORS;
+const SCALES: [f32; RELATIONS + relations::SCALES.len()] = {
     let mut scales = [engine_policy::SCALE as f32; _];
+    scales.split_at_mut(RELATIONS).1.copy_from_slice(&relations::SCALES);
     (scales[ROWS], scales[BIASES]) = (ROW_SCALE as f32, ROW_SCALE as f32);
     (scales[VALUES], scales[OFFSETS]) = (Score::SCALE as f32, Score::SCALE as f32);
     scales[OUTPUT] = OUTPUT_SCALE as f32;
@@ -75,6 +78,9 @@ pub struct Sample {
 type Inputs = [u16; 2];
 
 pub struct Scratch {
+    /// Only the first `piece_count` are on the board.
+    pieces: [(Square, Piece); 2 * SLOTS.len()],
+    piece_count: usize,
     inputs: ArrayVec<Inputs, MOST_INPUTS>,
     bucket: usize,
     /// Both views' clipped accumulators.
@@ -82,6 +88,7 @@ pub struct Scratch {
     /// Of the loss along the logit.
     gradient: f32,
     policy: policy::Scratch,
+    relations: relations::Scratch,
 }
 
 pub struct XiangqiModel {
@@ -105,11 +112,16 @@ impl XiangqiModel {
         Self { width }
     }
 
+    /// The parts that a net lacks, with no opinion yet. Were their rows zero too, they could never
+    /// learn one.
+    fn untrained_from(&self, tensor: usize) -> Vec<Matrix> {
+        random_weights(&self.tensors()[tensor..], &mut fastrand::Rng::with_seed(1))
+    }
+
     #[inline(always)]
     fn unpack(sample: &Sample, mirrored: bool, scratch: &mut Scratch) -> Board {
         // Writing every slot and keeping some avoids a branch that cannot be predicted.
-        let mut pieces = [(Square::at(0), Piece::new(Side::First, Kind::King)); 2 * SLOTS.len()];
-        let mut count = 0;
+        let (pieces, mut count) = (&mut scratch.pieces, 0);
         for side in Side::BOTH {
             for (kind, index) in SLOTS.into_iter().zip(sample.squares[side.index()]) {
                 let square = Square::at(usize::from(index % CAPTURED));
@@ -118,6 +130,7 @@ impl XiangqiModel {
                 count += usize::from(index != CAPTURED);
             }
         }
+        scratch.piece_count = count;
         let inputs = &mut scratch.inputs;
         inputs.clear();
         for &(square, piece) in &pieces[..count] {
@@ -209,11 +222,13 @@ impl Model for XiangqiModel {
     fn import(file: &[u8]) -> Result<(Self, Vec<Matrix>), NetError> {
         let weights = net::decode(file)?;
         let model = Self::of_width(net::width(weights.len())?);
-        let lacks_policy = weights.len() == net::value_weights(model.width);
+        let first_lacking = match weights.len() - net::value_weights(model.width) {
+            0 => POLICY,
+            engine_policy::WEIGHTS => RELATIONS,
+            _ => SCALES.len(),
+        };
         let mut matrices = dequantise(&model.tensors(), &SCALES, weights);
-        if lacks_policy {
-            matrices.splice(POLICY.., untrained_policy());
-        }
+        matrices.splice(first_lacking.., model.untrained_from(first_lacking));
         Ok((model, matrices))
     }
 
@@ -243,7 +258,7 @@ impl Model for XiangqiModel {
         }
         let first_weight = released_length - first_layout::weight_count(self.width);
         let mut weights = first_layout::convert(&state[first_weight..])?;
-        weights.extend(untrained_policy().iter().flat_map(Matrix::values));
+        weights.extend(self.untrained_from(POLICY).iter().flat_map(Matrix::values));
         Some(weights)
     }
 
@@ -280,17 +295,20 @@ impl Model for XiangqiModel {
             },
             Tensor { groupings: together(), ..linear(BUCKETS) },
         ];
-        value.into_iter().chain(policy::tensors()).collect()
+        value.into_iter().chain(policy::tensors()).chain(relations::tensors()).collect()
     }
 
     fn scratch(&self) -> Scratch {
         let lanes = Matrix::zeros(2, self.width);
         Scratch {
+            pieces: [(Square::at(0), Piece::new(Side::First, Kind::King)); _],
+            piece_count: 0,
             inputs: ArrayVec::new(),
             bucket: 0,
             lanes,
             gradient: 0.0,
             policy: policy::Scratch::new(),
+            relations: relations::Scratch::default(),
         }
     }
 
@@ -327,7 +345,10 @@ impl Model for XiangqiModel {
         let board = Self::unpack(sample, mirrored, scratch);
         let best = if mirrored { sample.best.mirrored() } else { sample.best };
         let policy = policy::forward(&weights[POLICY..], &board, best, &mut scratch.policy);
-        let logit = with_width!(self.logit(weights, scratch));
+        let Scratch { pieces, piece_count, bucket, relations, .. } = scratch;
+        let logit =
+            relations::forward(&weights[RELATIONS..], &pieces[..*piece_count], *bucket, relations)
+                + with_width!(self.logit(weights, scratch));
         let (loss, gradient) = value_loss(logit, f32::from(sample.target) / f32::from(u16::MAX));
         scratch.gradient = gradient;
         Prediction { logit, loss: Loss { value: loss.into(), policy: policy.into() } }
@@ -337,17 +358,14 @@ impl Model for XiangqiModel {
     fn backward(&self, weights: &[Matrix], scratch: &mut Scratch, gradients: &mut [Gradient]) {
         with_width!(self.add_gradient(weights, scratch, gradients));
         policy::backward(&scratch.policy, &mut gradients[POLICY..]);
+        let (weights, gradients) = (&weights[RELATIONS..], &mut gradients[RELATIONS..]);
+        relations::backward(weights, &scratch.relations, scratch.gradient, gradients);
     }
 
     fn quantised(net: Net) -> impl FnMut(&Xiangqi) -> i32 {
         let net = Arc::new(net);
         move |game| net.evaluate(game)
     }
-}
-
-/// A policy that has no opinion yet. Were its rows zero too, it could never learn one.
-fn untrained_policy() -> Vec<Matrix> {
-    random_weights(&policy::tensors(), &mut fastrand::Rng::with_seed(1))
 }
 
 #[inline(always)]
@@ -477,6 +495,34 @@ mod tests {
         assert!(Net::load(&model.export(&weights)).is_ok());
         weights[OUTPUT].row_mut(5).fill(CLIP);
         assert!(matches!(Net::load(&model.export(&weights)), Err(NetError::Overflow(_))));
+    }
+
+    #[test]
+    fn relations_whose_lanes_could_overflow_are_refused() {
+        let model = XiangqiModel::of_width(32);
+        let tensors = model.tensors();
+        let mut weights = random_weights(&tensors, &mut Rng::with_seed(4));
+        for (weights, tensor) in weights.iter_mut().zip(&tensors).skip(RELATIONS) {
+            weights.values_mut().fill(-tensor.clip);
+        }
+        assert!(Net::load(&model.export(&weights)).is_ok());
+        weights[RELATIONS].row_mut(7)[0] = 1.0;
+        assert!(matches!(Net::load(&model.export(&weights)), Err(NetError::Overflow(_))));
+    }
+
+    #[test]
+    fn a_net_that_gains_a_policy_or_relations_evaluates_as_before() {
+        let weights = net::decode(net::BUILT_IN_FILE).unwrap();
+        let value_weights = net::value_weights(net::width(weights.len()).unwrap());
+        for length in [value_weights, value_weights + engine_policy::WEIGHTS] {
+            let file = FORMAT.encode(&weights[..length]);
+            let (model, matrices) = XiangqiModel::import(&file).unwrap();
+            let [before, after] =
+                [file, model.export(&matrices)].map(|file| Arc::new(Net::load(&file).unwrap()));
+            for (game, _) in random_samples(&model, &mut Rng::with_seed(5)) {
+                assert_eq!(after.evaluate(&game), before.evaluate(&game));
+            }
+        }
     }
 
     #[test]

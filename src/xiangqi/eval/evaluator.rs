@@ -6,6 +6,7 @@ use super::features::{self, MOST_FEATURES};
 use super::hand_crafted;
 use super::net::{self, Input, Net, OUTPUT_SCALE, ROW_SCALE};
 use super::policy::Policy;
+use super::relations::{Change, Outlook};
 use crate::game::Side;
 use crate::search::{MAX_PLY, Score};
 use crate::simd::{Row, Scalar, Simd, kernel};
@@ -47,12 +48,17 @@ pub struct Evaluator {
     sums: Box<[Row]>,
     /// Likewise the net's linear term, for Red.
     linear: [i32; PATH],
+    /// Likewise. The last is worked out only when it is needed, which it is not after a TT cutoff.
+    outlooks: Box<[Outlook]>,
+    /// The last move, until its outlook has followed it.
+    unfollowed: Option<Change>,
 }
 
 impl Evaluator {
     pub fn new(net: Arc<Net>) -> Self {
         let sums = bytemuck::zeroed_slice_box(PATH * 2 * net.blocks);
-        Self { net, moves: 0, sums, linear: [0; PATH] }
+        let outlooks = bytemuck::zeroed_slice_box(PATH);
+        Self { net, moves: 0, sums, linear: [0; PATH], outlooks, unfollowed: None }
     }
 
     pub fn set_root(&mut self, board: &Board) {
@@ -65,7 +71,8 @@ impl Evaluator {
             }
         }
         self.linear[0] = inputs().map(|input| net.values[input]).sum();
-        self.moves = 0;
+        self.outlooks[0].survey(Scalar, &net.relations, board);
+        (self.moves, self.unfollowed) = (0, None);
     }
 
     #[inline(always)]
@@ -76,9 +83,11 @@ impl Evaluator {
     /// Follows a move that is about to be made on `board`.
     #[inline(always)]
     pub fn push(&mut self, simd: impl Simd, board: &Board, mv: Move) {
-        let piece = board.mover(mv);
+        let (piece, victim) = (board.mover(mv), board.piece_at(mv.to()));
+        self.catch_up(simd);
+        self.unfollowed = Some(Change { mv, piece, victim });
         let (left, reached) = (Input::of_piece(piece, mv.from()), Input::of_piece(piece, mv.to()));
-        let taken = board.piece_at(mv.to()).map(|victim| Input::of_piece(victim, mv.to()));
+        let taken = victim.map(|victim| Input::of_piece(victim, mv.to()));
         let value = |input: Input| self.net.values[input.index()];
         let before = self.linear[usize::from(self.moves)];
         self.linear[usize::from(self.moves + 1)] =
@@ -89,14 +98,26 @@ impl Evaluator {
 
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.moves -= 1;
+        (self.moves, self.unfollowed) = (self.moves - 1, None);
     }
 
     /// The worth to the mover of `position`, which the moves pushed must have led to.
     #[inline(always)]
-    pub fn points(&self, simd: impl Simd, position: &Position) -> i32 {
+    pub fn points(&mut self, simd: impl Simd, position: &Position) -> i32 {
         let (board, side) = (position.board(), position.side());
+        self.catch_up(simd);
         with_blocks!(self.output(simd, board, side), hand_crafted::evaluate(board, side))
+    }
+
+    /// Brings the outlook up to date with the moves.
+    #[inline(always)]
+    fn catch_up(&mut self, simd: impl Simd) {
+        if let Some(change) = self.unfollowed.take()
+            && let [before, after, ..] = &mut self.outlooks[usize::from(self.moves - 1)..]
+        {
+            let relations = &*self.net.relations;
+            kernel!(simd, after.follow(simd, relations, before, change));
+        }
     }
 
     /// Makes the sums after the last move from those before it.
@@ -174,6 +195,7 @@ impl Evaluator {
             }
             let points = (i64::from(simd.total(total)) * i64::from(Score::SCALE) / UNIT) as i32;
             points
+                + self.outlooks[moves].points(simd, &net.relations, bucket, side)
                 + i32::from(net.offsets[bucket])
                 + if side == Side::First { linear } else { -linear }
         })

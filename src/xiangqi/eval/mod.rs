@@ -6,6 +6,7 @@ pub(crate) mod first_layout;
 mod hand_crafted;
 pub(crate) mod net;
 pub(crate) mod policy;
+pub(crate) mod relations;
 pub(super) mod scale;
 
 pub use evaluator::Evaluator;

@@ -4,6 +4,7 @@
 //! feature of [`features`]. The inputs' rows are summed, clipped and squared, and weighed by an
 //! output layer that suits the material left. A linear term beside it keeps material right where
 //! the lanes saturate. The accumulators follow the moves; the features are added afresh each time.
+//! The [`relations`] of the pieces are a further term.
 
 use std::array::from_fn;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use once_cell::sync::Lazy;
 
 use super::features::{FEATURES, Feature, FeatureGroup, MOST_FEATURES};
 use super::policy::{self, Policy};
+use super::relations::{self, Relations};
 use super::{Evaluator, first_layout};
 use crate::game::Side;
 use crate::search::{NetError, NetFormat, built_in_file};
@@ -19,7 +21,7 @@ use crate::simd::{LANES, Row, Scalar, prefer_huge_pages};
 use crate::xiangqi::{Kind, Piece, Square, Xiangqi};
 
 /// The file holds the rows, their biases, the inputs' values, the output weights and the offsets.
-/// The policy's weights follow, if the net has a policy.
+/// The policy's weights follow, and then the relations'. It may end before either.
 pub const FORMAT: NetFormat = NetFormat { game: "xiangqi", layout: 2 };
 pub static BUILT_IN_FILE: &[u8] = built_in_file(include_bytes!("../../../nets/xiangqi.net"));
 /// The lanes that a view may have.
@@ -56,8 +58,8 @@ static PLACE: [[u16; Square::SLOTS]; Piece::COUNT] = {
 };
 
 #[inline(always)]
-pub(crate) fn place(piece: Piece, square: Square) -> usize {
-    usize::from(PLACE[piece.index()][square.index()])
+pub(crate) const fn place(piece: Piece, square: Square) -> usize {
+    PLACE[piece.index()][square.index()] as usize
 }
 
 /// An input as the engine numbers it: twice its number among a side's, plus that side.
@@ -111,7 +113,8 @@ pub const fn value_weights(width: usize) -> usize {
 /// The width of a net with this many weights.
 pub fn width(weight_count: usize) -> Result<usize, NetError> {
     let fits = |&width: &usize| {
-        matches!(weight_count.checked_sub(value_weights(width)), Some(0 | policy::WEIGHTS))
+        let ends = [0, policy::WEIGHTS, policy::WEIGHTS + relations::WEIGHTS];
+        ends.iter().any(|end| value_weights(width) + end == weight_count)
     };
     WIDTHS.into_iter().find(fits).ok_or(NetError::Layout(FORMAT.layout))
 }
@@ -144,11 +147,12 @@ pub struct Net {
     pub(super) values: Box<[i32; Input::SLOTS]>,
     pub(super) offsets: [i16; BUCKETS],
     pub(crate) policy: Box<Policy>,
+    pub(super) relations: Box<Relations>,
 }
 
 impl Default for Net {
     fn default() -> Self {
-        Self::arranged(0, &[0; value_weights(0)], &[])
+        Self::arranged(0, &[0; value_weights(0)], &[], bytemuck::zeroed_box())
     }
 }
 
@@ -166,12 +170,14 @@ impl Net {
             return Ok(Self::default());
         }
         let width = width(weights.len())?;
-        let (weights, policy) = weights.split_at(value_weights(width));
+        let (weights, rest) = weights.split_at(value_weights(width));
+        let (policy, relations) = rest.split_at(rest.len().min(policy::WEIGHTS));
         check_sums(width, weights)?;
-        Ok(Self::arranged(width, weights, policy))
+        let relations = relations.as_array().map(Relations::new).transpose()?;
+        Ok(Self::arranged(width, weights, policy, relations.unwrap_or_else(bytemuck::zeroed_box)))
     }
 
-    fn arranged(width: usize, weights: &[i16], policy: &[i16]) -> Self {
+    fn arranged(width: usize, weights: &[i16], policy: &[i16], relations: Box<Relations>) -> Self {
         let [by_side, biases, values, output, offsets] = tensors(width, weights);
         let mut rows: Box<[Row]> = bytemuck::zeroed_slice_box(Input::SLOTS * width / LANES);
         prefer_huge_pages(&rows);
@@ -194,6 +200,7 @@ impl Net {
             values: signed,
             offsets: from_fn(|bucket| offsets[bucket]),
             policy: policy.as_array().map_or_else(bytemuck::zeroed_box, Policy::new),
+            relations,
         }
     }
 
@@ -221,10 +228,14 @@ fn tensors(width: usize, mut weights: &[i16]) -> [&[i16]; 5] {
     })
 }
 
+/// The size of the largest weight.
+pub(super) fn largest(weights: &[i16]) -> i32 {
+    weights.iter().map(|weight| weight.unsigned_abs()).max().map_or(0, i32::from)
+}
+
 fn check_sums(width: usize, weights: &[i16]) -> Result<(), NetError> {
     let [rows, biases, _, output, _] = tensors(width, weights);
     let size = |weight: &i16| i32::from(*weight).abs();
-    let largest = |weights: &[i16]| weights.iter().map(size).max().unwrap_or(0);
     let groups = FeatureGroup::ALL
         .map(|group| (group.most(), PLACES + group.numbers().start..PLACES + group.numbers().end));
     let mut reach = largest(biases);

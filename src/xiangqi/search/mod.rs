@@ -96,7 +96,7 @@ impl Search {
 
     /// The net's opinion of the position, with the endgame scale factor.
     #[inline(always)]
-    fn evaluate(&self, simd: impl Simd) -> Score {
+    fn evaluate(&mut self, simd: impl Simd) -> Score {
         let (board, side) = (self.position.board(), self.position.side());
         let points = self.evaluator.points(simd, &self.position);
         Score::estimate(if self.scales { scale::scale_ending(board, side, points) } else { points })
