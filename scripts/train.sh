@@ -19,8 +19,7 @@ out=$2
 shift 2
 case $game in
     gomoku) set -- --epochs 2 --batch 2048 --rate 0.001 --decay 0.005 --lookahead 0.7 --blend 0 "$@" ;;
-    # At a higher rate the value forgets more of its warm-up than it learns.
-    xiangqi) set -- --epochs 2 --batch 4096 --rate 0.0001 --decay 0.01 --lookahead 0.85 --blend 0 "$@" ;;
+    xiangqi) set -- --epochs 3 --batch 8192 --rate 0.0005 --decay 0.04 --lookahead 0.8 --blend 0 "$@" ;;
     jiaqi) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 1 --lookahead 0.7 --blend 0.1 "$@" ;;
     *) usage ;;
 esac
