@@ -250,10 +250,10 @@ impl Xiangqi {
 impl Searchable for Xiangqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 2_082_629;
+    const BENCH_NODES: u64 = 2_566_750;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(20), Score(28), Score(73), Score(9), Score(42), Score(35), Score(15)];
+        &[Score(30), Score(36), Score(66), Score(6), Score(39), Score(50), Score(16)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 
