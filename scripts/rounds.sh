@@ -11,8 +11,8 @@ DIR/ROUND.net on the corpus and on all the games in DIR. The same command goes o
 
   SANQI     the program [sanqi]
   NET       the net to begin with [the shipped one]
-  GAMES     the games of each round [gomoku 5000, xiangqi 45000]
-  SELFPLAY  arguments for selfplay [gomoku grows branches, xiangqi plays at 300 nodes]
+  GAMES     the games of each round [gomoku 5000, xiangqi 60000]
+  SELFPLAY  arguments for selfplay [gomoku grows branches, xiangqi plays at 600 nodes]
 END
     exit 2
 }
@@ -26,12 +26,12 @@ net=${NET:-$root/nets/$game.net}
 # A share is a rule, its board size, and its tenths of the games.
 case $game in
     gomoku)
-        games=${GAMES:-5000} shares="renju:15:4 freestyle:15:3 standard:15:1 caro:15:1 freestyle:20:1"
+        games=${GAMES:-5000} shares="renju:15:4 freestyle:15:3 standard:15:1 caro:15:1 freestyle:20:1" starts=
         selfplay=${SELFPLAY:---nodes 4000 --resign 700 --branch-every 300 --threads 1}
         ;;
     xiangqi)
-        games=${GAMES:-45000} shares=xiangqi:9:10
-        selfplay=${SELFPLAY:---nodes 300 --detours 0.05 --resign 1000 --balance 400 --threads 1}
+        games=${GAMES:-60000} shares=xiangqi:9:10 starts=$root/openings/starts/xiangqi.txt
+        selfplay=${SELFPLAY:---nodes 600 --detours 0.05 --resign 1000 --balance 400 --start-share 0.6 --start-plies 10}
         ;;
     *) usage ;;
 esac
@@ -43,7 +43,7 @@ for round in "$@"; do
             rule=${share%%:*} tenths=${share##*:} size=${share#*:} size=${size%:*}
             # shellcheck disable=SC2086 # The variable holds several arguments.
             "$sanqi" selfplay --game "$rule" --size "$size" --net "$net" $selfplay --seed "$round" \
-                --games $((games * tenths / 10)) --out "$dir/$round-$rule-$size.games"
+                ${starts:+--starts "$starts"} --games $((games * tenths / 10)) --out "$dir/$round-$rule-$size.games"
         done
         SANQI=$sanqi NET=$net "$root/scripts/train.sh" "$game" "$dir/$round.net" "$dir"/*.games
     fi

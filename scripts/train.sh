@@ -17,16 +17,22 @@ END
 game=$1
 out=$2
 shift 2
+root=$(dirname "$0")/..
 case $game in
-    gomoku) set -- --epochs 2 --batch 2048 --rate 0.001 --decay 0.005 --lookahead 0.7 --blend 0 "$@" ;;
-    xiangqi) set -- --epochs 3 --batch 8192 --rate 0.0005 --decay 0.04 --lookahead 0.8 --blend 0 "$@" ;;
-    jiaqi) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 1 --lookahead 0.7 --blend 0.1 "$@" ;;
+    gomoku) set -- --epochs 2 --batch 2048 --rate 0.001 --decay 0.005 --lookahead 0.7 --blend 0 "$root/corpus" "$@" ;;
+    xiangqi)
+        # The other shards were labelled by nets without relations, and would now weaken the net.
+        for shard in 148eec99 299895db 46a52aec c2dc9d87 cbc2ad99; do
+            set -- "$root/corpus/xiangqi-9-$shard.shard" "$@"
+        done
+        set -- --epochs 1 --batch 8192 --rate 0.00015 --decay 0.04 --lookahead 0.8 --blend 0 "$@"
+        ;;
+    jiaqi) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 1 --lookahead 0.7 --blend 0.1 "$root/corpus" "$@" ;;
     *) usage ;;
 esac
 
-root=$(dirname "$0")/..
 # The number of threads decides the order of the sums, and so the last bits of the weights.
-set -- train --game "$game" --init "${NET:-$root/nets/$game.net}" --out "$out" --threads 2 "$root/corpus" "$@"
+set -- train --game "$game" --init "${NET:-$root/nets/$game.net}" --out "$out" --threads 2 "$@"
 if [ -n "${SANQI:-}" ]; then
     exec "$SANQI" "$@"
 fi
