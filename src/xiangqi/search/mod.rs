@@ -250,10 +250,10 @@ impl Xiangqi {
 impl Searchable for Xiangqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 2_566_750;
+    const BENCH_NODES: u64 = 1_441_229;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(30), Score(36), Score(66), Score(6), Score(39), Score(50), Score(16)];
+        &[Score(23), Score(32), Score(65), Score(-4), Score(29), Score(37), Score(23)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 
