@@ -480,7 +480,8 @@ mod tests {
                 for (symmetry, game) in (0..).zip([game, reflection]) {
                     let logit = model.forward(&weights, &sample, symmetry, &mut scratch).logit;
                     let error = logit * Score::SCALE as f32 - net.evaluate(&game) as f32;
-                    assert!(error.abs() < 1.1, "{error} in {}", game.setup_text());
+                    // Each of up to 448 observers' lanes is rounded by as much as 0.2 points.
+                    assert!(error.abs() < 12.0, "{error} in {}", game.setup_text());
                 }
             }
         }
