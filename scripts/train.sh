@@ -21,9 +21,14 @@ root=$(dirname "$0")/..
 case $game in
     gomoku) set -- --epochs 2 --batch 2048 --rate 0.001 --decay 0.005 --lookahead 0.7 --blend 0 "$root/corpus" "$@" ;;
     xiangqi)
-        # The other shards were labelled by nets without relations, and would now weaken the net.
-        for shard in 148eec99 299895db 46a52aec c2dc9d87 cbc2ad99; do
-            set -- "$root/corpus/xiangqi-9-$shard.shard" "$@"
+        # These shards were labelled by nets without relations, and would now weaken the net.
+        outgrown="089cffa7 1bd0912a 21a3df7b 2e680f2e 3628f345 3c809b31 3cbd00df 55bfea3b 71d0573f 78a5eaeb
+            8c4bdacb 9b719fed b9d2e556 ba59f0af bffc22da d339eb44 d93fd00b ec038b2b f7526978"
+        for shard in "$root"/corpus/xiangqi-9-*.shard; do
+            case $outgrown in
+                *"$(basename "${shard##*-}" .shard)"*) ;;
+                *) set -- "$@" "$shard" ;;
+            esac
         done
         set -- --epochs 1 --batch 8192 --rate 0.00015 --decay 0.04 --lookahead 0.8 --blend 0 "$@"
         ;;
