@@ -462,11 +462,16 @@ mod tests {
     #[test]
     fn the_engine_computes_what_the_float_net_does_from_the_same_weights() {
         let mut rng = Rng::with_seed(2);
-        for width in WIDTHS {
+        // With relations, each of up to 448 observers' lanes is rounded by as much as 0.2 points.
+        let cases = WIDTHS.map(|width| [(width, false, 1.1), (width, true, 12.0)]);
+        for (width, has_relations, tolerance) in cases.concat() {
             let model = XiangqiModel::of_width(width);
             let mut weights = random_weights(&model.tensors(), &mut rng);
             for weight in weights.iter_mut().flat_map(Matrix::values_mut) {
                 *weight += 0.3 * (rng.f32() - 0.5);
+            }
+            if !has_relations {
+                weights[RELATIONS..].iter_mut().for_each(|tensor| tensor.values_mut().fill(0.0));
             }
             let file = model.export(&weights);
             let (model, weights) = XiangqiModel::import(&file).unwrap();
@@ -480,8 +485,7 @@ mod tests {
                 for (symmetry, game) in (0..).zip([game, reflection]) {
                     let logit = model.forward(&weights, &sample, symmetry, &mut scratch).logit;
                     let error = logit * Score::SCALE as f32 - net.evaluate(&game) as f32;
-                    // Each of up to 448 observers' lanes is rounded by as much as 0.2 points.
-                    assert!(error.abs() < 12.0, "{error} in {}", game.setup_text());
+                    assert!(error.abs() < tolerance, "{error} in {}", game.setup_text());
                 }
             }
         }
