@@ -34,6 +34,7 @@ mod stream;
 mod style_args;
 mod tablebase;
 mod tables_args;
+mod tensors;
 mod tournament;
 mod train;
 mod tune;
@@ -103,6 +104,8 @@ enum Command {
     Corpus(corpus::Args),
     /// Train a net on self-play games
     Train(train::Args),
+    /// Print a net's weights and how each table of them is trained, as JSON
+    Tensors(tensors::Args),
     /// Play in the terminal
     Play(play::Args),
     /// Host a game hall for browsers
@@ -135,6 +138,7 @@ impl Command {
             Self::Selfplay(args) => args.run(),
             Self::Corpus(args) => args.run(),
             Self::Train(args) => args.run(),
+            Self::Tensors(args) => args.run(),
             Self::Play(args) => args.run(),
             #[cfg(feature = "hall")]
             Self::Serve(args) => args.run(),

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use super::UsageError;
 use super::force_args::ForceArgs;
 use super::game_args::variant;
-use super::learning_args::{Threads, number_in};
+use super::learning_args::{Threads, blame_usage, number_in};
 use crate::training::{
-    Epoch, Loss, Progress, Schedule, Summary, TargetMix, Training, TrainingError, corpus,
+    Epoch, Loss, Progress, Schedule, Summary, TargetMix, Training, corpus,
 };
 
 #[derive(clap::Args)]
@@ -101,12 +100,7 @@ impl Args {
             // A closed log is no reason to stop training.
             let _ = writeln!(io::stderr(), "{}", describe_progress(&progress, epochs));
         };
-        let Summary { last, net_bytes, rounding } = match training.run(variant, &show) {
-            Err(error @ (TrainingError::Width(_) | TrainingError::NoModel(_))) => {
-                return Err(UsageError(error.to_string()).into());
-            }
-            ended => ended?,
-        };
+        let Summary { last, net_bytes, rounding } = training.run(variant, &show).map_err(blame_usage)?;
         let mut out = io::stdout().lock();
         writeln!(out, "{}: {net_bytes} bytes, {}", self.out.display(), describe_epoch(last))?;
         writeln!(

@@ -5,9 +5,9 @@ use std::hash::Hash;
 
 use super::model::{Loss, Model, Prediction, value_loss};
 use super::played::Label;
-use super::tensor::{Gradient, Matrix, Tensor, dequantise, quantise};
+use super::tensor::{Gradient, Matrix, Tensor, dequantise};
 use crate::jiaqi::{Jiaqi, Move, Net, STAGES, Term, Terms, WEIGHT_UNIT};
-use crate::search::{NetError, Score};
+use crate::search::{NetError, NetFormat, Score};
 
 /// The stored weight that adds one to the logit.
 const WEIGHT_SCALE: f32 = (WEIGHT_UNIT * Score::SCALE) as f32;
@@ -34,16 +34,15 @@ impl Model for JiaqiModel {
     type Sample = Sample;
     type Scratch = Scratch;
 
+    const FORMAT: NetFormat = Net::FORMAT;
+    const SCALES: &[f32] = &[WEIGHT_SCALE];
+
     fn new(width: Option<usize>) -> Result<Self, &'static str> {
         width.map_or(Ok(Self), |_| Err("left out, since jiaqi's evaluation has no layers"))
     }
 
     fn import(file: &[u8]) -> Result<(Self, Vec<Matrix>), NetError> {
-        Ok((Self, dequantise(&Self.tensors(), &[WEIGHT_SCALE], Net::weights_in(file)?)))
-    }
-
-    fn export(&self, weights: &[Matrix]) -> Vec<u8> {
-        Net::FORMAT.encode(&quantise(weights, &[WEIGHT_SCALE]))
+        Ok((Self, dequantise(&Self.tensors(), Self::SCALES, Net::weights_in(file)?)))
     }
 
     fn tensors(&self) -> Vec<Tensor> {

@@ -4,9 +4,9 @@ use std::ops::AddAssign;
 use std::sync::Arc;
 
 use super::played::Label;
-use super::tensor::{Gradient, Matrix, Tensor};
+use super::tensor::{Gradient, Matrix, Tensor, quantise};
 use crate::game::Game;
-use crate::search::{NetError, Searchable, Worker};
+use crate::search::{NetError, NetFormat, Searchable, Worker};
 
 /// The net that the engine loads for a game.
 pub type Net<G> = <<G as Searchable>::Worker as Worker<G>>::Net;
@@ -46,6 +46,10 @@ pub trait Model: Sized + Sync {
     /// What `forward` leaves for `backward`. Each thread has one.
     type Scratch: Send;
 
+    const FORMAT: NetFormat;
+    /// For each tensor, the integer that stands for 1 in the file.
+    const SCALES: &[f32];
+
     /// A net of this width, or of the usual one. The error says which widths there are.
     fn new(width: Option<usize>) -> Result<Self, &'static str>;
 
@@ -67,7 +71,9 @@ pub trait Model: Sized + Sync {
     }
 
     /// A net file with the weights quantised. The trainer checks that the engine accepts it.
-    fn export(&self, weights: &[Matrix]) -> Vec<u8>;
+    fn export(&self, weights: &[Matrix]) -> Vec<u8> {
+        Self::FORMAT.encode(&quantise(weights, Self::SCALES))
+    }
 
     fn tensors(&self) -> Vec<Tensor>;
 

@@ -6,7 +6,7 @@ mod lanes;
 
 use super::model::{Loss, Model, Prediction, policy_loss, value_loss};
 use super::played::Label;
-use super::tensor::{Gradient, Matrix, Tensor, add_scaled, dequantise, quantise, total};
+use super::tensor::{Gradient, Matrix, Tensor, add_scaled, dequantise, total};
 use crate::gomoku::eval::ring::RINGS;
 use crate::gomoku::eval::shapes::SHAPES;
 use crate::gomoku::eval::tension::TENSIONS;
@@ -14,7 +14,7 @@ use crate::gomoku::eval::{
     self, FORMAT, HEADS, LAYER_WEIGHTS, OUTPUT_WEIGHTS, ROW_SCALE, UNIT, WEIGHT_SCALE,
 };
 use crate::gomoku::{Gomoku, Point};
-use crate::search::NetError;
+use crate::search::{NetError, NetFormat};
 use crate::simd::LANES;
 use features::{Extractor, Features, Sample};
 use lanes::{
@@ -73,6 +73,9 @@ impl Model for GomokuModel {
     type Sample = Sample;
     type Scratch = Scratch;
 
+    const FORMAT: NetFormat = FORMAT;
+    const SCALES: &[f32] = &SCALES;
+
     fn new(width: Option<usize>) -> Result<Self, &'static str> {
         let fits = width.is_none_or(|width| width == LANES);
         fits.then(|| Self { extractor: Extractor::new() }).ok_or("32")
@@ -91,10 +94,6 @@ impl Model for GomokuModel {
             weights.resize(eval::WEIGHTS, 0.0);
             weights
         })
-    }
-
-    fn export(&self, weights: &[Matrix]) -> Vec<u8> {
-        FORMAT.encode(&quantise(weights, &SCALES))
     }
 
     fn tensors(&self) -> Vec<Tensor> {

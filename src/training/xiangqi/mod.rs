@@ -15,9 +15,9 @@ use arrayvec::ArrayVec;
 use super::model::{Loss, Model, Prediction, value_loss};
 use super::optimiser::random_weights;
 use super::played::Label;
-use super::tensor::{Gradient, Matrix, Tensor, dequantise, grouping, quantise};
+use super::tensor::{Gradient, Matrix, Tensor, dequantise, grouping};
 use crate::game::{Game, Side};
-use crate::search::{NetError, Score};
+use crate::search::{NetError, NetFormat, Score};
 use crate::xiangqi::eval::features::{self, Feature, FeatureGroup};
 use crate::xiangqi::eval::first_layout;
 use crate::xiangqi::eval::net::{
@@ -214,6 +214,9 @@ impl Model for XiangqiModel {
     type Sample = Sample;
     type Scratch = Scratch;
 
+    const FORMAT: NetFormat = FORMAT;
+    const SCALES: &[f32] = &SCALES;
+
     fn new(width: Option<usize>) -> Result<Self, &'static str> {
         let width = Some(width.unwrap_or(DEFAULT_WIDTH)).filter(|width| WIDTHS.contains(width));
         width.map(Self::of_width).ok_or("32, 64, 128 or 256")
@@ -260,10 +263,6 @@ impl Model for XiangqiModel {
         let mut weights = first_layout::convert(&state[first_weight..])?;
         weights.extend(self.untrained_from(POLICY).iter().flat_map(Matrix::values));
         Some(weights)
-    }
-
-    fn export(&self, weights: &[Matrix]) -> Vec<u8> {
-        FORMAT.encode(&quantise(weights, &SCALES))
     }
 
     fn tensors(&self) -> Vec<Tensor> {
