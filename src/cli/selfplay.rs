@@ -59,7 +59,7 @@ pub struct Args {
     /// The plies after a start that are drawn from the best few, so that its games differ
     #[arg(long, value_name = "PLIES", default_value_t = 2, requires = "starts")]
     start_plies: u8,
-    /// In gomoku, also play a few plies from one in this many of a search's doubtful positions
+    /// Except in jiaqi, also play a few plies from one in this many of a search's doubtful positions
     #[arg(long, value_name = "POSITIONS")]
     branch_every: Option<NonZero<u64>>,
     /// The nodes for each of those plies

@@ -293,15 +293,20 @@ mod tests {
         }
     }
 
-    #[test]
-    fn branches_stray_from_the_game_and_can_be_replayed() {
-        let game = play::<Gomoku>(Rule::Renju.variant(15).unwrap(), "h8i7f10g9i9", 0);
+    fn assert_branches_stray_and_replay<G: Searchable>(variant: Variant, start: &str) {
+        let game = play::<G>(variant, start, 0);
         let strays = |Branch { fork, plies }: &Branch| plies[0].played != game.plies[*fork].played;
         assert!(game.branches.iter().any(strays));
         let mut positions = 0;
-        let count = |_: &Gomoku, _: &_| positions += 1;
+        let count = |_: &G, _: &_| positions += 1;
         assert_eq!(game.replay_branches(TargetMix::default(), count), Some(()));
         assert!((game.branches.len()..=BRANCH_PLIES * game.branches.len()).contains(&positions));
+    }
+
+    #[test]
+    fn branches_stray_from_the_game_and_can_be_replayed() {
+        assert_branches_stray_and_replay::<Gomoku>(Rule::Renju.variant(15).unwrap(), "h8i7f10g9i9");
+        assert_branches_stray_and_replay::<Xiangqi>(Xiangqi::VARIANT, "startpos");
     }
 
     #[test]

@@ -134,6 +134,20 @@ impl Search {
         let (board, side) = (self.position.board(), self.position.side());
         (raw, Score::estimate(scale_by_move_limit + scale::scale_ending(board, side, correction)))
     }
+
+    /// Offers self-play a position that is new to the table, if it is undecided and the net's error
+    /// could carry it across beta.
+    #[cold]
+    fn offer_sample(&self, context: &mut Context, ply: usize, eval: Score, beta: Score) {
+        const FROM_LEVEL: i32 = 600;
+        const FROM_BETA: i32 = 150;
+        let past = self.position.past();
+        let path = past[past.len() + 1 - ply..].iter().chain([self.position.state()]);
+        let has_no_pass = path.clone().all(|state| state.mv.is_some());
+        if has_no_pass && eval.0.abs() < FROM_LEVEL && (eval - beta).abs() < FROM_BETA {
+            context.offer_sample(path.filter_map(|state| state.mv));
+        }
+    }
 }
 
 /// Move-limit scaling: a lead is worth less with each ply that passes without a capture.
@@ -155,6 +169,7 @@ impl Worker<Xiangqi> for Search {
     type Tables = Arc<Tablebase>;
 
     const BUILT_IN_NET: &'static [u8] = net::BUILT_IN_FILE;
+    const SAMPLES_ITS_TREE: bool = true;
 
     fn aspiration_window() -> i32 {
         tuning::aspiration()

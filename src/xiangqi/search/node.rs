@@ -120,6 +120,9 @@ impl Search {
             let mut node = self.evaluate_node::<N>(simd, args, key, entry, excluded);
             if entry.is_none() {
                 self.update_history_by_eval(&node);
+                if context.takes_samples() {
+                    self.offer_sample(context, ply, node.eval, args.beta);
+                }
             }
             if !N::PV && !node.in_check && excluded.is_none() && !args.beta.is_mate() {
                 node.args.depth += self.hindsight(&node);

@@ -38,6 +38,9 @@ impl Search {
             }
             let in_check = self.position.in_check();
             let (eval, stand_pat) = self.evaluations(simd, ply, entry);
+            if context.takes_samples() && entry.is_none() {
+                self.offer_sample(context, ply, stand_pat, beta);
+            }
             let mut found = TtEntry {
                 mv: None,
                 score: if in_check {

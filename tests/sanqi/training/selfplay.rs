@@ -99,7 +99,11 @@ fn branches_add_positions_for_the_trainer_and_stay_out_of_shards() {
     let (_, progress) = folder.run("train --game renju --epochs 1 --held-out 0 --out net a");
     assert!(number_after("games: ", &progress) > packed, "{progress}");
 
-    folder.assert_refused(&format!("{QUICK} --out b --branch-every 20"), 1, "grows no branches");
+    folder.assert_refused(
+        "selfplay --game jiaqi --out b --branch-every 20",
+        1,
+        "grows no branches",
+    );
     assert!(!folder.has("b"));
 }
 
