@@ -7,9 +7,7 @@ use std::path::PathBuf;
 use super::force_args::ForceArgs;
 use super::game_args::variant;
 use super::learning_args::{Threads, blame_usage, number_in};
-use crate::training::{
-    Epoch, Loss, Progress, Schedule, Summary, TargetMix, Training, corpus,
-};
+use crate::training::{Epoch, Loss, Progress, Schedule, Summary, TargetMix, Training, corpus};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -100,7 +98,8 @@ impl Args {
             // A closed log is no reason to stop training.
             let _ = writeln!(io::stderr(), "{}", describe_progress(&progress, epochs));
         };
-        let Summary { last, net_bytes, rounding } = training.run(variant, &show).map_err(blame_usage)?;
+        let Summary { last, net_bytes, rounding } =
+            training.run(variant, &show).map_err(blame_usage)?;
         let mut out = io::stdout().lock();
         writeln!(out, "{}: {net_bytes} bytes, {}", self.out.display(), describe_epoch(last))?;
         writeln!(

@@ -7,6 +7,7 @@ mod error;
 mod games_file;
 mod gomoku;
 mod jiaqi;
+mod lanes;
 mod model;
 mod optimiser;
 mod played;

@@ -2,8 +2,9 @@
 
 mod features;
 mod groupings;
-mod lanes;
+mod layers;
 
+use super::lanes::{Lanes, each_lane, through_square};
 use super::model::{Loss, Model, Prediction, policy_loss, value_loss};
 use super::played::Label;
 use super::tensor::{Gradient, Matrix, Tensor, add_scaled, dequantise, total};
@@ -17,9 +18,8 @@ use crate::gomoku::{Gomoku, Point};
 use crate::search::{NetError, NetFormat};
 use crate::simd::LANES;
 use features::{Extractor, Features, Sample};
-use lanes::{
-    Lanes, PointTensors, clipped_sums, each_lane, layer, layer_back, rectified, rows_back,
-    through_rectifier, through_square,
+use layers::{
+    PointTensors, clipped_sums, layer, layer_back, rectified, rows_back, through_rectifier,
 };
 
 /// The tensors, in the order of the net file.

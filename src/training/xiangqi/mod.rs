@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
+use super::lanes::add;
 use super::model::{Loss, Model, Prediction, value_loss};
 use super::optimiser::random_weights;
 use super::played::Label;
@@ -110,12 +111,6 @@ macro_rules! with_width {
 impl XiangqiModel {
     const fn of_width(width: usize) -> Self {
         Self { width }
-    }
-
-    /// The parts that a net lacks, with no opinion yet. Were their rows zero too, they could never
-    /// learn one.
-    fn untrained_from(&self, tensor: usize) -> Vec<Matrix> {
-        random_weights(&self.tensors()[tensor..], &mut fastrand::Rng::with_seed(1))
     }
 
     #[inline(always)]
@@ -230,8 +225,9 @@ impl Model for XiangqiModel {
             engine_policy::WEIGHTS => RELATIONS,
             _ => SCALES.len(),
         };
-        let mut matrices = dequantise(&model.tensors(), &SCALES, weights);
-        matrices.splice(first_lacking.., model.untrained_from(first_lacking));
+        let tensors = model.tensors();
+        let mut matrices = dequantise(&tensors, &SCALES, weights);
+        matrices.splice(first_lacking.., untrained(&tensors[first_lacking..]));
         Ok((model, matrices))
     }
 
@@ -261,7 +257,7 @@ impl Model for XiangqiModel {
         }
         let first_weight = released_length - first_layout::weight_count(self.width);
         let mut weights = first_layout::convert(&state[first_weight..])?;
-        weights.extend(self.untrained_from(POLICY).iter().flat_map(Matrix::values));
+        weights.extend(untrained(&self.tensors()[POLICY..]).iter().flat_map(Matrix::values));
         Some(weights)
     }
 
@@ -367,6 +363,11 @@ impl Model for XiangqiModel {
     }
 }
 
+/// The parts that a net lacks, with no opinion yet. Were their rows zero too, they could never learn one.
+fn untrained(tensors: &[Tensor]) -> Vec<Matrix> {
+    random_weights(tensors, &mut fastrand::Rng::with_seed(1))
+}
+
 #[inline(always)]
 fn views(input: Input) -> Inputs {
     Side::BOTH.map(|viewer| input.row(viewer) as u16)
@@ -416,13 +417,6 @@ fn place_groups(square: Square) -> [usize; 5] {
 /// The groupings in which rows with the same key are together, from each row's key in each of them.
 fn numbered<K: Copy + Eq + Hash, const WAYS: usize>(keys: &[[K; WAYS]]) -> Vec<Vec<usize>> {
     (0..WAYS).map(|way| grouping(keys.iter().map(|keys| keys[way]))).collect()
-}
-
-#[inline(always)]
-fn add<const N: usize>(target: &mut [f32; N], source: &[f32; N]) {
-    for lane in 0..N {
-        target[lane] += source[lane];
-    }
 }
 
 #[cfg(test)]

@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::super::lanes::{Lanes, add, each_lane, plus, scatter, through_square};
 use super::super::model::policy_loss;
 use super::super::tensor::{Gradient, Matrix, Tensor, total};
-use super::{add, numbered, place_groups};
+use super::{numbered, place_groups};
 use crate::game::Side;
 use crate::simd::LANES;
 use crate::xiangqi::eval::net;
@@ -22,8 +23,6 @@ pub const TENSORS: usize = 3;
 
 /// A quarter of what 16 bits hold. The sums of trained rows stay well inside the whole.
 const CLIP: f32 = 4.0;
-
-type Lanes = [f32; LANES];
 
 /// What the forward pass leaves for the backward one.
 pub struct Scratch {
@@ -146,12 +145,8 @@ pub fn backward(scratch: &Scratch, gradients: &mut [Gradient]) {
     for ((quiet, lanes), &gradient) in
         scratch.quiets.moves.iter().zip(&scratch.lanes).zip(&scratch.gradients)
     {
-        let mut by_lanes = [0.0; LANES];
-        for lane in 0..LANES {
-            let unsaturated = if lanes[lane] < 1.0 { lanes[lane] } else { 0.0 };
-            by_weights[lane] += gradient * lanes[lane] * lanes[lane];
-            by_lanes[lane] = 2.0 * gradient * unsaturated * scratch.weights[lane];
-        }
+        by_weights = each_lane(|lane| by_weights[lane] + gradient * lanes[lane] * lanes[lane]);
+        let by_lanes = through_square(each_lane(|lane| gradient * scratch.weights[lane]), lanes);
         add(&mut by_origins[usize::from(quiet.origin)], &by_lanes);
         scatter(&mut gradients[MOVE_ROWS], &quiet.target, &by_lanes);
     }
@@ -160,23 +155,6 @@ pub fn backward(scratch: &Scratch, gradients: &mut [Gradient]) {
     }
     scatter(&mut gradients[POSITION_ROWS], &scratch.position, &by_weights);
     scatter(&mut gradients[BIASES], &[0], &by_weights);
-}
-
-#[inline(always)]
-fn plus(mut sums: Lanes, rows: &Matrix, inputs: &[u16]) -> Lanes {
-    let rows = rows.rows();
-    for &input in inputs {
-        add(&mut sums, &rows[usize::from(input)]);
-    }
-    sums
-}
-
-#[inline(always)]
-fn scatter(gradient: &mut Gradient, inputs: &[u16], by_lanes: &Lanes) {
-    let rows = gradient.values_mut(inputs.iter().map(|&input| input.into())).as_chunks_mut().0;
-    for &input in inputs {
-        add(&mut rows[usize::from(input)], by_lanes);
-    }
 }
 
 #[cfg(test)]

@@ -2,8 +2,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::super::lanes::{Lanes, each_lane, plus, scatter, through_square};
 use super::super::tensor::{Gradient, Matrix, Tensor, add_scaled};
-use super::{add, numbered, place_groups};
+use super::{numbered, place_groups};
 use crate::game::Side;
 use crate::simd::LANES;
 use crate::xiangqi::eval::net::{self, BUCKETS, PLACES};
@@ -22,8 +23,6 @@ pub const SCALES: [f32; 3] = [LANE_SCALE as f32, LANE_SCALE as f32, OUTPUT_SCALE
 /// A place's row and 32 pairs' must fit in 16 bits, and so must a weight of the output.
 const PAIR_CLIP: f32 = 0.93;
 const CLIP: f32 = 1.98;
-
-type Lanes = [f32; LANES];
 
 /// One observer's rows.
 struct Observation {
@@ -105,13 +104,9 @@ pub fn forward(
         scratch.observations.push(Observation { pairs, place: observer.place.into(), output });
     }
     // Apart from the rest, this loop is vectorised, and memory fetches many rows at once.
-    let rows = weights[PAIR_ROWS].rows();
     for (observation, lanes) in scratch.observations.iter().zip(&mut scratch.lanes) {
-        let mut sums: Lanes = weights[PLACE_ROWS].rows()[observation.place];
-        for &pair in &observation.pairs[..pieces.len()] {
-            add(&mut sums, &rows[usize::from(pair)]);
-        }
-        *lanes = sums;
+        let place = weights[PLACE_ROWS].rows()[observation.place];
+        *lanes = plus(place, &weights[PAIR_ROWS], &observation.pairs[..pieces.len()]);
     }
     let mut sums = [0.0; LANES];
     for (observation, lanes) in scratch.observations.iter().zip(&mut scratch.lanes) {
@@ -130,18 +125,10 @@ pub fn backward(weights: &[Matrix], scratch: &Scratch, gradient: f32, gradients:
     for (observation, lanes) in scratch.observations.iter().zip(&scratch.lanes) {
         let Observation { pairs, place, output } = observation;
         let weights = &weights[OUTPUT].rows::<LANES>()[*output];
-        let (mut squares, mut by_row) = ([0.0; LANES], [0.0; LANES]);
-        for lane in 0..LANES {
-            let unsaturated = if lanes[lane] < 1.0 { lanes[lane] } else { 0.0 };
-            squares[lane] = lanes[lane] * lanes[lane];
-            by_row[lane] = 2.0 * gradient * unsaturated * weights[lane];
-        }
+        let squares: Lanes = each_lane(|lane| lanes[lane] * lanes[lane]);
+        let by_row = through_square(each_lane(|lane| gradient * weights[lane]), lanes);
         add_scaled(gradients[OUTPUT].row_mut(*output), gradient, &squares);
         add_scaled(gradients[PLACE_ROWS].row_mut(*place), 1.0, &by_row);
-        let pairs = || pairs[..scratch.pieces].iter().map(|&pair| usize::from(pair));
-        let rows = gradients[PAIR_ROWS].values_mut(pairs()).as_chunks_mut().0;
-        for pair in pairs() {
-            add(&mut rows[pair], &by_row);
-        }
+        scatter(&mut gradients[PAIR_ROWS], &pairs[..scratch.pieces], &by_row);
     }
 }

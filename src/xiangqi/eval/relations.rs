@@ -113,13 +113,13 @@ impl Observer {
 
     const fn new(piece: Piece, square: Square) -> Option<Self> {
         const NO_OFFSET: usize = MOST_FILES_LEFT * RANK_OFFSETS + RANK_OFFSETS / 2;
-        let kind = match piece.kind() {
-            Kind::King => 0,
-            Kind::Horse => 1,
-            Kind::Chariot => 2,
-            Kind::Cannon => 3,
-            Kind::Advisor | Kind::Elephant | Kind::Pawn => return None,
-        };
+        let mut kind = 0;
+        while OBSERVING_KINDS[kind].index() != piece.kind().index() {
+            kind += 1;
+            if kind == OBSERVING_KINDS.len() {
+                return None;
+            }
+        }
         let side = piece.side().index();
         let facing = 2 * side + (square.file() as usize > MOST_FILES_LEFT) as usize;
         let point = turned(square, facing);

@@ -1,10 +1,9 @@
-//! The steps of the net on rows of floats, forwards and backwards.
+//! The layers of the net, forwards and backwards.
 
+use super::super::lanes::{Lanes, each_lane};
 use super::super::tensor::{Gradient, Matrix, total};
 use super::features::Surroundings;
 use crate::simd::LANES;
-
-pub type Lanes = [f32; LANES];
 
 /// The rows by shape and by ring that make a point's lanes.
 pub type PointTensors = [usize; 2];
@@ -76,11 +75,6 @@ fn scatter<const START: usize, const END: usize>(
 }
 
 #[inline(always)]
-pub fn through_square(gradients: Lanes, clipped: &Lanes) -> Lanes {
-    each_lane(|lane| if clipped[lane] < 1.0 { 2.0 * clipped[lane] * gradients[lane] } else { 0.0 })
-}
-
-#[inline(always)]
 pub fn layer(weights: &[f32], inputs: &Lanes) -> Lanes {
     let rows = weights.as_chunks::<LANES>().0;
     let mut outputs = rows[LANES];
@@ -123,14 +117,4 @@ pub fn through_rectifier(gradients: Lanes, outputs: &Lanes) -> Lanes {
     each_lane(
         |lane| if outputs[lane] > 0.0 && outputs[lane] < CEILING { gradients[lane] } else { 0.0 },
     )
-}
-
-/// As `array::from_fn`, but sure to be inlined, and so compiled for the caller's instruction set.
-#[inline(always)]
-pub fn each_lane<const N: usize>(value: impl Fn(usize) -> f32) -> [f32; N] {
-    let mut lanes = [0.0; N];
-    for (lane, result) in lanes.iter_mut().enumerate() {
-        *result = value(lane);
-    }
-    lanes
 }
