@@ -1,0 +1,1 @@
+"""Self-play and training on a GPU. See docs/gpu.md."""

@@ -1,0 +1,1 @@
+"""Gomoku's net, and the tables of its kernels."""

@@ -1,0 +1,1 @@
+"""Xiangqi's net, and the tables of its kernels."""
