@@ -1,4 +1,4 @@
-//! Arguments that the commands for training share.
+//! Arguments that `selfplay` and `train` share.
 
 use std::num::NonZero;
 use std::ops::RangeInclusive;
@@ -6,9 +6,7 @@ use std::thread::available_parallelism;
 
 use clap::value_parser;
 
-use super::UsageError;
 use crate::search::MAX_THREADS;
-use crate::training::TrainingError;
 
 #[derive(clap::Args)]
 pub struct Threads {
@@ -28,13 +26,5 @@ pub fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, Str
     move |text| {
         let number = text.parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
-    }
-}
-
-/// Tells a width or a game that cannot be trained from a failure of the work itself.
-pub fn blame_usage(error: TrainingError) -> anyhow::Error {
-    match error {
-        TrainingError::Width(_) | TrainingError::NoModel(_) => UsageError(error.to_string()).into(),
-        _ => error.into(),
     }
 }

@@ -34,7 +34,6 @@ mod stream;
 mod style_args;
 mod tablebase;
 mod tables_args;
-mod tensors;
 mod tournament;
 mod train;
 mod tune;
@@ -104,8 +103,6 @@ enum Command {
     Corpus(corpus::Args),
     /// Train a net on self-play games
     Train(train::Args),
-    /// Print a net's weights and how each table of them is trained, as JSON
-    Tensors(tensors::Args),
     /// Play in the terminal
     Play(play::Args),
     /// Host a game hall for browsers
@@ -138,7 +135,6 @@ impl Command {
             Self::Selfplay(args) => args.run(),
             Self::Corpus(args) => args.run(),
             Self::Train(args) => args.run(),
-            Self::Tensors(args) => args.run(),
             Self::Play(args) => args.run(),
             #[cfg(feature = "hall")]
             Self::Serve(args) => args.run(),

@@ -4,10 +4,13 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 
+use super::UsageError;
 use super::force_args::ForceArgs;
 use super::game_args::variant;
-use super::learning_args::{Threads, blame_usage, number_in};
-use crate::training::{Epoch, Loss, Progress, Schedule, Summary, TargetMix, Training, corpus};
+use super::learning_args::{Threads, number_in};
+use crate::training::{
+    Epoch, Loss, Progress, Schedule, Summary, TargetMix, Training, TrainingError, corpus,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -98,8 +101,12 @@ impl Args {
             // A closed log is no reason to stop training.
             let _ = writeln!(io::stderr(), "{}", describe_progress(&progress, epochs));
         };
-        let Summary { last, net_bytes, rounding } =
-            training.run(variant, &show).map_err(blame_usage)?;
+        let Summary { last, net_bytes, rounding } = match training.run(variant, &show) {
+            Err(error @ (TrainingError::Width(_) | TrainingError::NoModel(_))) => {
+                return Err(UsageError(error.to_string()).into());
+            }
+            ended => ended?,
+        };
         let mut out = io::stdout().lock();
         writeln!(out, "{}: {net_bytes} bytes, {}", self.out.display(), describe_epoch(last))?;
         writeln!(

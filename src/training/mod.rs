@@ -16,7 +16,6 @@ mod plot;
 mod provenance;
 mod run;
 mod selfplay;
-mod start;
 mod tensor;
 mod trainer;
 mod xiangqi;
@@ -40,36 +39,21 @@ pub use played::TargetMix;
 pub use player::{Branching, Style};
 pub use run::{Progress, Summary, Training};
 pub use selfplay::SelfPlay;
-pub use start::Description;
 pub use trainer::Schedule;
 
-/// Calls a function with the model of a variant's game. A game that gains one needs a line here.
-macro_rules! with_model {
-    ($variant:expr, Self::$function:ident($($argument:expr),*)) => {
-        match $variant.family().name {
-            "gomoku" => Self::$function::<gomoku::GomokuModel>($($argument),*),
-            "xiangqi" => Self::$function::<xiangqi::XiangqiModel>($($argument),*),
-            "jiaqi" => Self::$function::<jiaqi::JiaqiModel>($($argument),*),
-            game => Err(TrainingError::NoModel(game)),
-        }
-    };
-}
-
 impl Training<'_> {
-    /// Trains the net of the variant's game.
+    /// Trains the net of the variant's game. A game that gains a model needs a line here.
     pub fn run(
         &self,
         variant: Variant,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, TrainingError> {
-        with_model!(variant, Self::run_model(self, progress))
-    }
-}
-
-impl Description {
-    /// Describes a net of the variant's game, widened if a `width` is given.
-    pub fn of(variant: Variant, net: &Path, width: Option<usize>) -> Result<Self, TrainingError> {
-        with_model!(variant, Self::of_model(net, width))
+        match variant.family().name {
+            "gomoku" => self.run_model::<gomoku::GomokuModel>(progress),
+            "xiangqi" => self.run_model::<xiangqi::XiangqiModel>(progress),
+            "jiaqi" => self.run_model::<jiaqi::JiaqiModel>(progress),
+            game => Err(TrainingError::NoModel(game)),
+        }
     }
 }
 

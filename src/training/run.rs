@@ -9,13 +9,12 @@ use std::time::{Duration, Instant};
 use super::checkpoint::{self, Epoch, Recipe};
 use super::dataset::Dataset;
 use super::model::{Loss, Model};
-use super::optimiser::Optimiser;
+use super::optimiser::{Optimiser, random_weights};
 use super::played::{TargetMix, TrainingGame};
 use super::plot::{is_loss_plot, loss_plot};
-use super::start::starting_net;
 use super::tensor::{Matrix, Tensor};
 use super::trainer::{Schedule, Trainer};
-use super::{TrainingError, rng_for, thread_pool};
+use super::{TrainingError, read_net, rng_for, thread_pool};
 use crate::envelope::seal_of;
 use crate::output::{Guard, Kind, Output, OutputError};
 use crate::search::{NetFormat, Score, Searchable, Worker};
@@ -84,7 +83,7 @@ impl Training<'_> {
     }
 
     fn train<M: Model>(&self, progress: &dyn Fn(Progress)) -> Result<Summary, TrainingError> {
-        let (model, weights) = starting_net::<M>(self.init, self.width, self.seed)?;
+        let (model, weights) = self.starting_net::<M>()?;
         let tensors = self.tensors(&model)?;
         let [net_file, checkpoint_file, plot_file] = self.outputs()?;
         let mut dataset = Dataset::load(&model, self.data, self.mix, self.held_out_share)?;
@@ -165,6 +164,19 @@ impl Training<'_> {
             ("--policy-only", &self.policy_only),
         ];
         parts.iter().map(|(name, value)| ((*name).to_owned(), value.to_string())).collect()
+    }
+
+    fn starting_net<M: Model>(&self) -> Result<(M, Vec<Matrix>), TrainingError> {
+        let init = self.init.map(|path| read_net(path, M::import)).transpose()?;
+        if self.width.is_none()
+            && let Some(init) = init
+        {
+            return Ok(init);
+        }
+        let model = M::new(self.width).map_err(TrainingError::Width)?;
+        let mut weights = random_weights(&model.tensors(), &mut rng_for(self.seed, 0));
+        let fits = init.is_none_or(|(_, narrower)| model.inherit(&mut weights, narrower));
+        fits.then_some((model, weights)).ok_or(TrainingError::Width("at least that of --init"))
     }
 
     /// The model's tensors, with no learning rate for those that are to stay as they are.

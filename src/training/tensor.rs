@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use bytemuck::{Pod, Zeroable};
-use serde::Serialize;
 
 const LINE_FLOATS: usize = 16;
 
@@ -13,7 +12,7 @@ const LINE_FLOATS: usize = 16;
 struct CacheLine([f32; LINE_FLOATS]);
 
 /// The shape of one table of weights, and how to train it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Tensor {
     pub rows: usize,
     pub width: usize,

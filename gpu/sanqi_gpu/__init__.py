@@ -1,1 +1,0 @@
-"""Self-play and training on a GPU. See docs/gpu.md."""

@@ -1,1 +1,0 @@
-"""Gomoku's net, and the tables of its kernels."""

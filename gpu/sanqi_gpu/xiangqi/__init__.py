@@ -1,1 +1,0 @@
-"""Xiangqi's net, and the tables of its kernels."""
