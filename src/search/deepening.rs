@@ -166,7 +166,8 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         true
     }
 
-    /// Finds the best of the moves from `first` on, widening the window until its score is exact.
+    /// Finds the best of the moves from `first` on, widening the window until its score is exact
+    /// or a first win.
     fn aspire(&mut self, first: usize, depth: u32) {
         let expected = self.moves[first].line.score;
         let mut margin = G::Worker::aspiration_window() + expected.0.abs() / 16;
@@ -175,6 +176,8 @@ impl<'a, G: Searchable> Deepening<'a, G> {
         } else {
             (expected - margin, expected + margin)
         };
+        // The quickest win can take far longer to find than the first, which should be told at once.
+        let is_provisional = depth < self.limits.last_depth() && self.limits.mate.is_none();
         let mut fail_highs = 0;
         loop {
             // A move that fails high is usually confirmed by less than the full depth.
@@ -190,6 +193,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
                     alpha = if score.is_mate() { -Score::INFINITE } else { score - margin };
                     fail_highs = 0;
                 }
+                Bound::Lower if score.is_win() && !expected.is_win() && is_provisional => return,
                 Bound::Lower => {
                     beta = if score.is_mate() { Score::INFINITE } else { score + margin };
                     fail_highs += i32::from(!score.is_mate());

@@ -262,10 +262,10 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 1_670_108;
+    const BENCH_NODES: u64 = 928_475;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(47), Score(29973), Score(570), Score(983), Score(113), Score(-266), Score(-97)];
+        &[Score(115), Score(967), Score(1214), Score(359), Score(45), Score(-234), Score(-91)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

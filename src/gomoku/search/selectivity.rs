@@ -9,10 +9,12 @@ use crate::search::{Context, NodeKind, NonPv, Score, ln_product};
 
 /// Beyond this many, more forcing moves say nothing new about how sharp a position is.
 const MOST_FORCING: u32 = 12;
-/// Likewise for the points by which a position falls short of alpha.
-const MOST_SHORTFALL: i32 = 400;
+/// Likewise for the points by which a position falls short of alpha, or beta is from level.
+const MOST_POINTS: i32 = 400;
 /// And for the moves of a node that have been refuted.
 const MOST_CUTOFFS: i32 = 4;
+/// The depth beyond which the policy gap counts no more heavily.
+const DEEP: i32 = 20 * PLY;
 
 /// The product of the logarithms of the depth and of a move's number, as a depth.
 #[inline]
@@ -110,7 +112,8 @@ impl Search {
         let futility = tuning::futility_base() + args.per_ply(slope)
             - i32::from(node.improving) * tuning::futility_improving()
             + i32::from(node.threatened) * tuning::futility_threatened()
-            + node.forcing_moves * tuning::futility_per_forcing();
+            + node.forcing_moves * tuning::futility_per_forcing()
+            + args.beta.0.clamp(-MOST_POINTS, MOST_POINTS) * tuning::futility_per_lead() / 100;
         let razor = tuning::razor_base() + args.per_ply(tuning::razor_per_ply());
         let stands = node.adjusted_eval - futility.max(0) >= args.beta;
         let hopeless =
@@ -138,17 +141,22 @@ impl Search {
             Threat::OpenThree | Threat::DoubleThree => -tuning::reduction_three(),
             _ => -tuning::reduction_four(),
         };
-        let shortfall = (args.alpha - node.adjusted_eval).clamp(-MOST_SHORTFALL, MOST_SHORTFALL);
+        let shortfall = (args.alpha - node.adjusted_eval).clamp(-MOST_POINTS, MOST_POINTS);
+        let per_gap = tuning::reduction_policy_gap()
+            + args.depth.min(DEEP) * tuning::reduction_policy_gap_per_ply() / PLY;
+        let beat_alpha_before =
+            node.was_pv && node.entry.is_some_and(|entry| entry.score > args.alpha);
         tuning::reduction_base()
             + kind
             + base_reduction(args.depth, tried) * tuning::reduction_late() / PLY
-            + picked.policy_gap * tuning::reduction_policy_gap() / POLICY_SCALE
+            + picked.policy_gap * per_gap / POLICY_SCALE
             + shortfall * tuning::reduction_per_shortfall() / 100
             + i32::from(args.cut_node) * tuning::reduction_cut_node()
             + i32::from(!node.improving) * tuning::reduction_not_improving()
             + self.stack[args.ply + 1].cutoffs.min(MOST_CUTOFFS) * tuning::reduction_per_cutoff()
             + i32::from(args.beta - args.alpha > 1) * tuning::reduction_open_window()
             - i32::from(node.was_pv) * tuning::reduction_pv()
+            - i32::from(beat_alpha_before) * tuning::reduction_tt_above_alpha()
             - i32::from(node.tt_move().is_none()) * tuning::reduction_no_tt_move()
             - node.forcing_moves * tuning::reduction_per_forcing()
     }

@@ -10,7 +10,7 @@ pub const MOST_ROOT_FOURS: i32 = 200_000;
 
 parameters! {
     /// Half the width of the first aspiration window.
-    aspiration = 18 in 4..=40;
+    aspiration = 12 in 4..=40;
 
     /// The fours that one search for a victory by continuous fours (VCF) may try.
     vcf_budget = 60 in 4..=80;
@@ -18,33 +18,35 @@ parameters! {
     /// The root tries this many moves and more for each ply, and reduces the late ones.
     root_moves_base = 7 in 2..=15;
     root_moves_per_ply = 6 in 1..=10;
-    root_reduction_late = 450 in 0..=800;
+    root_reduction_late = 485 in 0..=800;
 
     /// Reverse futility's margin: a base, more for each ply, and quarters for the square of the plies.
-    futility_base = -75 in -150..=50;
-    futility_per_ply = 56 in 0..=150;
-    futility_per_square = 5 in -8..=20;
+    futility_base = -66 in -150..=50;
+    futility_per_ply = 50 in 0..=150;
+    futility_per_square = 4 in -8..=20;
     futility_improving = 18 in 0..=40;
     /// What the other side's open three adds to it, and what each of its forcing moves does.
     futility_threatened = 185 in 0..=300;
     futility_per_forcing = 10 in 0..=12;
+    /// What each 100 points of beta add to it, since a lead is less sure than a deficit.
+    futility_per_lead = 13 in 0..=40;
     /// The 64ths of its lead over beta that a position keeps when it is cut off.
     futility_share = 35 in 0..=64;
 
     /// Razoring: a position this far below alpha gets only the search for fours.
-    razor_depth = 4_510 in 0..=9_000;
+    razor_depth = 4_007 in 0..=9_000;
     razor_base = 44 in 0..=90;
-    razor_per_ply = 90 in 0..=200;
+    razor_per_ply = 97 in 0..=200;
 
     /// Internal iterative reduction (IIR): from this depth on, of a node without a TT move.
     iir_depth = 6_090 in 2_048..=10_000;
-    iir_reduction = 250 in 0..=1_500;
+    iir_reduction = 355 in 0..=1_500;
     /// What the moves after one that raised alpha lose.
     raised_reduction = 160 in 0..=1_000;
 
     /// Late move pruning (LMP), in sixteenths of a move: a base, and more for each ply and its square.
     lmp_base = 68 in 16..=120;
-    lmp_per_ply = 37 in 0..=60;
+    lmp_per_ply = 30 in 0..=60;
     lmp_per_square = 1 in 0..=10;
     /// The 64ths of that growth that count where the evaluation is falling.
     lmp_not_improving = 44 in 16..=64;
@@ -58,53 +60,56 @@ parameters! {
 
     /// Policy pruning: how far a move's policy score may be below the best.
     policy_gap_base = 760 in 200..=1_400;
-    policy_gap_per_ply = 280 in 0..=550;
+    policy_gap_per_ply = 201 in 0..=550;
 
     /// Futility pruning's margin for a move that makes no threat. It falls for each 256 of policy gap.
     quiet_futility_base = 62 in 0..=200;
-    quiet_futility_per_ply = 60 in 10..=150;
+    quiet_futility_per_ply = 71 in 10..=150;
     quiet_futility_policy_gap = 30 in 0..=80;
 
     /// What making an open three gives back of its ply, and what answering one does.
-    three_extension = 430 in 0..=800;
-    parry_extension = 550 in 0..=1_000;
+    three_extension = 327 in 0..=800;
+    parry_extension = 559 in 0..=1_000;
     /// What an answer loses for being a bare four, which mostly puts the threat off.
     delay_reduction = 560 in 0..=1_500;
     /// Where there is no three to answer: what a bare four loses, and what one that builds gives back.
-    four_reduction = 400 in 0..=900;
+    four_reduction = 354 in 0..=900;
     four_plus_extension = 255 in 0..=800;
     /// A four with a three is searched only if the other side has fours, so it often fails.
     four_three_reduction = 500 in 0..=1_200;
     /// How far beyond the horizon an open three is still answered.
     threatened_horizon = 730 in 0..=1_500;
 
-    singular_depth = 4_250 in 2_048..=9_000;
-    singular_per_ply = 6 in 0..=24;
-    singular_extension = 600 in 0..=1_400;
+    singular_depth = 4_371 in 2_048..=9_000;
+    singular_per_ply = 9 in 0..=24;
+    singular_extension = 604 in 0..=1_400;
     /// How much further below the margin the other moves must stay for twice the extension.
     double_extension_margin = 33 in 0..=200;
     /// The negative extension of a TT move that beats beta but is not singular.
-    negative_extension = 1_760 in 0..=3_000;
+    negative_extension = 1_687 in 0..=3_000;
 
     /// Late move reductions (LMR).
-    reduction_base = 600 in -600..=1_400;
+    reduction_base = 639 in -600..=1_400;
     /// For the product of the logarithms of depth and move number.
-    reduction_late = 200 in 0..=1_500;
+    reduction_late = 204 in 0..=1_500;
     /// For each 256 of policy gap.
-    reduction_policy_gap = 285 in 0..=700;
+    reduction_policy_gap = 228 in 0..=700;
+    /// What that gains with each ply of depth.
+    reduction_policy_gap_per_ply = 7 in 0..=30;
     /// For each 100 points by which the position falls short of alpha.
     reduction_per_shortfall = 65 in 0..=200;
-    reduction_cut_node = 1_040 in 0..=2_500;
+    reduction_cut_node = 967 in 0..=2_500;
     reduction_not_improving = 420 in 0..=900;
     reduction_threatened = 800 in 0..=1_500;
     /// For each move of the node, or of its siblings, that has been refuted.
     reduction_per_cutoff = 148 in 0..=400;
     /// Where the window is open.
     reduction_open_window = 490 in 0..=1_200;
-    /// These five lessen the reduction.
+    /// These six lessen the reduction.
     reduction_no_tt_move = 200 in 0..=800;
     reduction_per_forcing = 22 in 0..=100;
-    reduction_pv = 880 in 0..=2_500;
+    reduction_pv = 857 in 0..=2_500;
+    reduction_tt_above_alpha = 477 in 0..=1_500;
     reduction_three = 1_900 in 0..=3_500;
     reduction_four = 1_450 in 0..=3_500;
     /// A smaller reduction is not worth a second search.
@@ -134,7 +139,7 @@ parameters! {
     correction_step = 6 in 2..=32;
 
     /// The 64ths of the way that an evaluation is drawn to that of the position before.
-    smoothing = 13 in 0..=32;
+    smoothing = 9 in 0..=32;
 
     // The clock. `TimeManagement` says what each means.
     time_optimum = 75 in 30..=130;

@@ -31,7 +31,7 @@ impl Solvable for Jiaqi {}
 impl Searchable for Jiaqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 454_871;
+    const BENCH_NODES: u64 = 454_404;
 
     const BENCH_SCORES: &'static [Score] =
         &[Score(107), Score(332), Score::win_in(13), Score(54), Score(44)];

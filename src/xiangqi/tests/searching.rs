@@ -2,7 +2,7 @@
 
 use super::{for_each_double_check, for_each_random_position, game, search};
 use crate::game::Game;
-use crate::search::{Bound, Limits, Score, Searcher, Worker};
+use crate::search::{Analysis, Bound, Limits, Score, Searcher, Signals, Worker};
 use crate::simd::{InstructionSet, dispatch};
 use crate::xiangqi::Xiangqi;
 use crate::xiangqi::eval::Evaluator;
@@ -50,6 +50,17 @@ fn the_lines_of_a_search_that_is_cut_off_are_in_order() {
 fn a_quiet_mate_is_seen_behind_a_checking_sacrifice() {
     let text = "2b1ka3/4a4/4b4/9/1c7/8R/r3P4/9/2nrAC3/2BAKR3 b";
     assert_eq!(best(text, 9), ("d1e1".into(), Score::win_in(3)));
+}
+
+#[test]
+fn a_first_win_is_told_at_once_but_the_last_depth_settles_its_length() {
+    let game = game("3ak4/4a4/9/9/9/9/9/9/9/R2K5 w");
+    let (limits, signals) = (Limits::default().nodes(3_000_000), Signals::default());
+    let wins = |analysis: &Analysis<_>| analysis.score().is_some_and(Score::is_win);
+    let first = Searcher::new(1, 1).unwrap().search_until(&game, &limits, &signals, wins);
+    assert!(wins(&first) && first.lines[0].bound == Bound::Lower, "{first:?}");
+    let last = Searcher::new(1, 1).unwrap().search(&game, &Limits::default().depth(first.depth));
+    assert_eq!(last.lines[0].bound, Bound::Exact);
 }
 
 #[test]
