@@ -28,7 +28,7 @@ parameters! {
     /// What the other side's open three adds to it, and what each of its forcing moves does.
     futility_threatened = 185 in 0..=300;
     futility_per_forcing = 10 in 0..=12;
-    /// What each 100 points of beta add to it, since a lead is less sure than a deficit.
+    /// What each 100 points of beta add to it.
     futility_per_lead = 13 in 0..=40;
     /// The 64ths of its lead over beta that a position keeps when it is cut off.
     futility_share = 35 in 0..=64;

@@ -265,10 +265,10 @@ impl Xiangqi {
 impl Searchable for Xiangqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 1_441_229;
+    const BENCH_NODES: u64 = 1_508_163;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(23), Score(32), Score(65), Score(-4), Score(29), Score(37), Score(23)];
+        &[Score(23), Score(32), Score(65), Score(-4), Score(13), Score(37), Score(23)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

@@ -13,6 +13,10 @@ use crate::xiangqi::eval::policy::POLICY_SCALE;
 const LARGEST_LEAD: i32 = 100;
 const LARGEST_SHORTFALL: i32 = 200;
 
+/// A lead of these points begins to decide a game, and one of this many more has done so.
+const DECISIVE_LEAD: i32 = 600;
+const DECISIVE_SPAN: i32 = 400;
+
 /// The late move reduction (LMR), before anything else is known about it.
 #[inline(always)]
 pub fn late_move_reduction(depth: i32, candidate: &Candidate) -> i32 {
@@ -23,6 +27,18 @@ pub fn late_move_reduction(depth: i32, candidate: &Candidate) -> i32 {
         - candidate.history * PLY / tuning::history_per_ply()
         + i32::from(candidate.gives_check) * tuning::reduction_check()
         + i32::from(candidate.is_capture) * tuning::reduction_capture()
+}
+
+/// The further reduction in a game that is all but over, so that the search reaches its mate.
+/// The loser's moves get most of it, since a mate must answer every one of them.
+#[inline(always)]
+fn decided_reduction(alpha: Score) -> i32 {
+    if alpha.0.abs() <= DECISIVE_LEAD || alpha.is_mate() {
+        return 0;
+    }
+    let whole =
+        if alpha > Score::DRAW { tuning::reduction_won() } else { tuning::reduction_lost() };
+    whole * (alpha.0.abs() - DECISIVE_LEAD).min(DECISIVE_SPAN) / DECISIVE_SPAN
 }
 
 /// The most that a quiet move is expected to score with this many plies after it.
@@ -171,6 +187,7 @@ impl Search {
             + i32::from(node.args.cut_node) * tuning::reduction_cut_node()
             + i32::from(tt_move_captures) * tuning::reduction_tt_capture()
             + i32::from(siblings_refuted) * tuning::reduction_refuted_siblings()
+            + decided_reduction(node.args.alpha)
     }
 
     /// Has the picker leave out the quiet moves that do not check, if all of them are futile.

@@ -80,6 +80,9 @@ parameters! {
     reduction_not_improving = 670 in 0..=1_500;
     reduction_tt_capture = 800 in 0..=1_500;
     reduction_refuted_siblings = 650 in 0..=1_500;
+    /// Where the mover has all but lost, and where it has all but won.
+    reduction_lost = 6_000 in 0..=8_000;
+    reduction_won = 2_000 in 0..=4_000;
     reduction_check = -1_470 in -2_500..=0;
     reduction_capture = -720 in -2_000..=0;
     history_per_ply = 8_050 in 3_000..=18_000;
