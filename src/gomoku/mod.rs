@@ -6,7 +6,7 @@ pub(crate) mod board;
 pub(crate) mod eval;
 pub(crate) mod opening;
 mod rules;
-mod search;
+pub(crate) mod search;
 
 pub use board::point::Point;
 pub use rule::Rule;

@@ -12,6 +12,12 @@ use crate::gomoku::board::threat::Threat;
 pub type Answers = ArrayVec<Point, 41>;
 
 impl Board {
+    /// Whether the side to move must block a five.
+    #[inline]
+    pub fn faces_four(&self) -> bool {
+        self.threat_counts(!self.to_move()).reaches(Threat::Five)
+    }
+
     /// The points where the side to move stops every five of the other side, which must have one
     /// to make. There are several only in caro. Fouls are listed too.
     #[inline]
@@ -40,10 +46,9 @@ impl Board {
 
     /// Whether there is neither a five to make or block, nor an unstoppable four to make.
     pub fn needs_judgement(&self) -> bool {
-        let mover = self.to_move();
         self.stone_count() > 0
-            && !self.threat_counts(mover).reaches(Threat::OpenOrDoubleFour)
-            && !self.threat_counts(!mover).reaches(Threat::Five)
+            && !self.threat_counts(self.to_move()).reaches(Threat::OpenOrDoubleFour)
+            && !self.faces_four()
     }
 
     /// Lists the moves worth trying when there is no four to block, fouls included, and says

@@ -13,6 +13,7 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod vcf;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -32,6 +33,7 @@ use crate::search::{
 use crate::simd::InstructionSet;
 use correction::Corrections;
 use node::{SearchArgs, is_decisive};
+pub use vcf::has_quick_win;
 
 /// Stands for the evaluation of a position with a four to block, which has none.
 const NO_EVAL: Score = Score(-Score::INFINITE.0);
@@ -92,12 +94,6 @@ impl Search {
         context.count_node();
     }
 
-    /// Whether the side to move must block a five.
-    #[inline]
-    fn faces_four(&self) -> bool {
-        self.board.threat_counts(!self.board.to_move()).reaches(Threat::Five)
-    }
-
     /// Whether a root move is tried only once all the near ones have lost, as a proof needs.
     fn is_reserve(&self, point: Point) -> bool {
         self.has_reserves && !self.stack[0].candidates.contains(point)
@@ -131,7 +127,7 @@ impl Search {
     /// The answers to a four or an open three, or the centre of an empty board. Otherwise none.
     fn forced_moves(&self) -> Points {
         let (board, mut points) = (&self.board, Points::new());
-        if self.faces_four() {
+        if board.faces_four() {
             points.extend(board.blocks());
             // With no way out, blocking one five at least looks like a defence.
             if points.is_empty() {
@@ -230,7 +226,7 @@ impl Worker<Gomoku> for Search {
         }
         if threat >= Threat::Four
             && !alpha.is_win()
-            && !self.faces_four()
+            && !self.board.faces_four()
             && let Some(win) = self.exhaustive_vcf(context, point)
         {
             return win;
@@ -262,10 +258,10 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 928_475;
+    const BENCH_NODES: u64 = 1_285_435;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(115), Score(967), Score(1214), Score(359), Score(45), Score(-234), Score(-91)];
+        &[Score(74), Score(1201), Score(1139), Score(647), Score(-14), Score(-220), Score(-124)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

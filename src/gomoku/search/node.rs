@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::picker::{PickedMove, Picker};
-use super::selectivity::{forcing_moves, threat_extension};
+use super::selectivity::threat_extension;
 use super::{ALL_BUT_LOST, NO_EVAL, PLY, Search, table_depth, tuning};
 use crate::gomoku::Point;
 use crate::gomoku::board::threat::Threat;
@@ -58,8 +58,6 @@ pub struct Node {
     pub improving: bool,
     /// Whether the other side has an open three.
     pub threatened: bool,
-    /// How much else it could threaten.
-    pub forcing_moves: i32,
     pub was_pv: bool,
 }
 
@@ -100,7 +98,7 @@ impl Search {
             return score;
         } else if ply >= MAX_PLY || context.stopped() {
             return Score::DRAW;
-        } else if self.faces_four() {
+        } else if self.board.faces_four() {
             return self.block::<N>(context, args);
         }
         // With no five to make or to block, no game ends sooner than this.
@@ -134,9 +132,7 @@ impl Search {
                 return score;
             }
             // Fours cost no evaluation, and the policy may rank the first too low to be tried.
-            if entry.is_none()
-                && let Some(win) = self.win_by_fours::<N>(context, ply, &node, args.beta)
-            {
+            if let Some(win) = self.win_by_fours::<N>(context, ply, &node, args.beta) {
                 return win;
             }
         }
@@ -187,7 +183,6 @@ impl Search {
             adjusted_eval: informed.map_or(eval, |entry| entry.score),
             improving: ply < 2 || eval > self.stack[ply - 2].eval,
             threatened: threats.reaches(Threat::OpenOrDoubleFour),
-            forcing_moves: forcing_moves(threats),
             was_pv: N::PV || entry.is_some_and(|entry| entry.was_pv),
         }
     }
@@ -213,7 +208,7 @@ impl Search {
         score
     }
 
-    /// Finds and stores a VCF that scores at least `least`.
+    /// Finds and stores a VCF that scores at least `least`, unless an earlier visit found none.
     #[inline]
     fn win_by_fours<N: NodeKind>(
         &mut self,
@@ -222,6 +217,9 @@ impl Search {
         node: &Node,
         least: Score,
     ) -> Option<Score> {
+        if !N::PV && node.entry.is_some_and(|entry| !is_stand_pat(&entry)) {
+            return None;
+        }
         let (win, four) = self.vcf::<N>(context, ply).filter(|&(win, _)| win >= least)?;
         context.table.store(self.board.key(), ply, node.entry(Some(four), win, 0, Bound::Lower));
         Some(win)
@@ -367,6 +365,12 @@ fn smoothed(points: i32, before: Score) -> Score {
 #[inline]
 pub fn is_decisive(score: Score) -> bool {
     score.0.abs() >= -ALL_BUT_LOST.0
+}
+
+/// Whether an entry rests on the evaluation alone, with no search for fours behind it.
+#[inline]
+fn is_stand_pat(entry: &TtEntry<Point>) -> bool {
+    entry.depth <= 0 && entry.bound == Bound::Lower
 }
 
 #[inline]

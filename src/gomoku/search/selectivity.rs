@@ -3,7 +3,8 @@
 use super::node::{Node, SearchArgs, is_decisive};
 use super::picker::PickedMove;
 use super::{PLY, Search, tuning};
-use crate::gomoku::board::threat::{Threat, ThreatCounts};
+use crate::gomoku::board::Board;
+use crate::gomoku::board::threat::Threat;
 use crate::gomoku::eval::POLICY_SCALE;
 use crate::search::{Context, NodeKind, NonPv, Score, ln_product};
 
@@ -44,9 +45,10 @@ pub fn threat_extension(node: &Node, threat: Threat) -> i32 {
     }
 }
 
-/// A measure of the threats that a side could make. The strong ones count double.
+/// A measure of the threats that the other side could make. The strong ones count double.
 #[inline]
-pub fn forcing_moves(counts: ThreatCounts) -> i32 {
+fn forcing_moves(board: &Board) -> i32 {
+    let counts = board.threat_counts(!board.to_move());
     let strong = [Threat::DoubleThree, Threat::FourPlus, Threat::FourThree];
     let strong: u32 = strong.into_iter().map(|threat| counts.count(threat)).sum();
     (counts.count(Threat::OpenThree) + 2 * strong).min(MOST_FORCING) as i32
@@ -112,7 +114,7 @@ impl Search {
         let futility = tuning::futility_base() + args.per_ply(slope)
             - i32::from(node.improving) * tuning::futility_improving()
             + i32::from(node.threatened) * tuning::futility_threatened()
-            + node.forcing_moves * tuning::futility_per_forcing()
+            + forcing_moves(&self.board) * tuning::futility_per_forcing()
             + args.beta.0.clamp(-MOST_POINTS, MOST_POINTS) * tuning::futility_per_lead() / 100;
         let razor = tuning::razor_base() + args.per_ply(tuning::razor_per_ply());
         let stands = node.adjusted_eval - futility.max(0) >= args.beta;
@@ -158,7 +160,7 @@ impl Search {
             - i32::from(node.was_pv) * tuning::reduction_pv()
             - i32::from(beat_alpha_before) * tuning::reduction_tt_above_alpha()
             - i32::from(node.tt_move().is_none()) * tuning::reduction_no_tt_move()
-            - node.forcing_moves * tuning::reduction_per_forcing()
+            - forcing_moves(&self.board) * tuning::reduction_per_forcing()
     }
 
     /// The singular extension of the TT move if no other move comes near it, or the node's score as an error

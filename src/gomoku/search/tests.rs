@@ -2,6 +2,7 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 
+use super::has_quick_win;
 use crate::game::Game;
 use crate::gomoku::rules::reference::{Reference, random_position};
 use crate::gomoku::{Gomoku, Point, Rule};
@@ -60,6 +61,35 @@ fn an_announced_win_comes_in_time_against_any_defence() {
         wins += usize::from(plies.plies_to_end() > Some(5));
     }
     assert!(wins >= 5, "only {wins} wins were worth playing out");
+}
+
+/// Whether the node at the horizon after a move, which threatens nothing, is found to be won.
+fn loses_at_the_horizon(game: &Gomoku, point: Point) -> bool {
+    let limits = Limits { only: vec![point], ..Limits::default().depth(1) };
+    best(&mut Searcher::new(1, 1).unwrap(), game, &limits).1.is_loss()
+}
+
+#[test]
+fn the_trainer_knows_which_wins_the_horizon_finds() {
+    let (mut rng, mut wins, mut others) = (Rng::with_seed(3), 0, 0);
+    for rule in Rule::ALL.into_iter().cycle().take(300) {
+        let game = random_position(&mut rng, rule, 11, 24, false);
+        let (point, mut after) = (rng.choice(game.legal_moves()).unwrap(), game.clone());
+        after.play(point).unwrap();
+        let board = after.board();
+        if board.needs_judgement() && board.parries().is_none() {
+            let is_won = has_quick_win(board);
+            assert_eq!(is_won, loses_at_the_horizon(&game, point), "{after:?}");
+            *if is_won { &mut wins } else { &mut others } += 1;
+        }
+    }
+    assert!(wins >= 10 && others >= 10, "{wins} wins and {others} others");
+}
+
+#[test]
+fn a_win_by_fours_goes_on_through_one_that_builds_nothing_yet() {
+    let game = position(Rule::Freestyle, "a7b3a3d3c5c2e9f6c7d5d6");
+    assert!(loses_at_the_horizon(&game, game.parse_move("d8").unwrap()));
 }
 
 #[test]

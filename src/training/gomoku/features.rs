@@ -9,10 +9,10 @@ use crate::game::{BySide, Game, Side};
 use crate::gomoku::board::bits;
 use crate::gomoku::board::candidates::{Candidates, Points};
 use crate::gomoku::board::point::{CELLS, STRIDE};
-use crate::gomoku::board::threat::Threat;
 use crate::gomoku::eval::shapes::{SHAPE_REACH, SHAPES};
 use crate::gomoku::eval::surroundings::{Effect, Keys, row_numbers};
 use crate::gomoku::eval::tension::tension;
+use crate::gomoku::search::has_quick_win;
 use crate::gomoku::{Gomoku, Point, eval};
 
 /// A point in its low bits, and a small number above them.
@@ -62,9 +62,7 @@ impl Sample {
     /// The sample, unless the search would settle this position without the net.
     pub fn new(game: &Gomoku, label: &Label<Point>) -> Option<Self> {
         let board = game.board();
-        let wins_by_fours =
-            label.score.is_win() && board.threat(label.best, board.to_move()) >= Threat::Four;
-        if !board.needs_judgement() || wins_by_fours {
+        if !board.needs_judgement() || label.score.is_win() && has_quick_win(board) {
             return None;
         }
         let mut choices = Points::new();
