@@ -11,7 +11,7 @@ DIR/ROUND.net on the corpus and on all the games in DIR. The same command goes o
 
   SANQI     the program [sanqi]
   NET       the net to begin with [the shipped one]
-  GAMES     the games of each round [gomoku 5000, xiangqi 60000]
+  GAMES     the games of each round [gomoku 80000, xiangqi 60000]
   SELFPLAY  arguments for selfplay [gomoku grows branches, xiangqi plays at 600 nodes]
 END
     exit 2
@@ -26,8 +26,8 @@ net=${NET:-$root/nets/$game.net}
 # A share is a rule, its board size, and its tenths of the games.
 case $game in
     gomoku)
-        games=${GAMES:-5000} shares="renju:15:4 freestyle:15:3 standard:15:1 caro:15:1 freestyle:20:1" starts=
-        selfplay=${SELFPLAY:---nodes 4000 --resign 700 --branch-every 300 --threads 1}
+        games=${GAMES:-80000} shares="renju:15:4 freestyle:15:3 standard:15:1 caro:15:1 freestyle:20:1" starts=
+        selfplay=${SELFPLAY:---nodes 300 --detours 0.05 --resign 800 --branch-every 120 --branch-nodes 200}
         ;;
     xiangqi)
         games=${GAMES:-60000} shares=xiangqi:9:10 starts=$root/openings/starts/xiangqi.txt

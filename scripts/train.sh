@@ -19,7 +19,7 @@ out=$2
 shift 2
 root=$(dirname "$0")/..
 case $game in
-    gomoku) set -- --epochs 2 --batch 2048 --rate 0.001 --decay 0.005 --lookahead 0.7 --blend 0 "$root/corpus" "$@" ;;
+    gomoku) set -- --epochs 1 --batch 4096 --rate 0.0008 --decay 0.002 --lookahead 0.7 --blend 0 "$root/corpus" "$@" ;;
     xiangqi)
         # These shards were labelled by nets without relations, and would now weaken the net.
         outgrown="089cffa7 1bd0912a 21a3df7b 2e680f2e 3628f345 3c809b31 3cbd00df 55bfea3b 71d0573f 78a5eaeb
