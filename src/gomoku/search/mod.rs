@@ -258,10 +258,10 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 1_285_435;
+    const BENCH_NODES: u64 = 638_827;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(74), Score(1201), Score(1139), Score(647), Score(-14), Score(-220), Score(-124)];
+        &[Score(115), Score(1088), Score(860), Score(268), Score(31), Score(-189), Score(-92)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 
