@@ -18,26 +18,16 @@ game=$1
 out=$2
 shift 2
 root=$(dirname "$0")/..
+net=${NET:-$root/nets/$game.net}
 case $game in
     gomoku) set -- --epochs 1 --batch 4096 --rate 0.0008 --decay 0.002 --lookahead 0.7 --blend 0 "$root/corpus" "$@" ;;
-    xiangqi)
-        # These shards were labelled by nets without relations, and would now weaken the net.
-        outgrown="089cffa7 1bd0912a 21a3df7b 2e680f2e 3628f345 3c809b31 3cbd00df 55bfea3b 71d0573f 78a5eaeb
-            8c4bdacb 9b719fed b9d2e556 ba59f0af bffc22da d339eb44 d93fd00b ec038b2b f7526978"
-        for shard in "$root"/corpus/xiangqi-9-*.shard; do
-            case $outgrown in
-                *"$(basename "${shard##*-}" .shard)"*) ;;
-                *) set -- "$@" "$shard" ;;
-            esac
-        done
-        set -- --epochs 1 --batch 8192 --rate 0.00015 --decay 0.04 --lookahead 0.8 --blend 0 "$@"
-        ;;
+    xiangqi) set -- --epochs 1 --batch 16384 --rate 0.0001 --decay 0.02 --lookahead 0.8 --blend 0 --rescore "$net" "$root/corpus" "$@" ;;
     jiaqi) set -- --epochs 3 --batch 2048 --rate 0.001 --decay 1 --lookahead 0.7 --blend 0.1 "$root/corpus" "$@" ;;
     *) usage ;;
 esac
 
 # The number of threads decides the order of the sums, and so the last bits of the weights.
-set -- train --game "$game" --init "${NET:-$root/nets/$game.net}" --out "$out" --threads 2 "$@"
+set -- train --game "$game" --init "$net" --out "$out" --threads 2 "$@"
 if [ -n "${SANQI:-}" ]; then
     exec "$SANQI" "$@"
 fi

@@ -32,6 +32,9 @@ pub struct Args {
     /// Train the policy alone, and leave the evaluation of --init as it is
     #[arg(long, requires = "init")]
     policy_only: bool,
+    /// Replace the scores in other nets' games with this net's evaluations; repeat it for a mean
+    #[arg(long, value_name = "NET")]
+    rescore: Vec<PathBuf>,
     /// Go on from NET.checkpoint, if an interrupted run left one
     #[arg(long)]
     resume: bool,
@@ -73,13 +76,14 @@ impl Args {
         let epochs = self.epochs.get().into();
         let variant = variant(&self.game, None)?;
         let data = corpus::files_of(variant.family(), &self.data)?;
-        let guard = self.force.guard(data.iter().chain(&self.init));
+        let guard = self.force.guard(data.iter().chain(&self.init).chain(&self.rescore));
         let training = Training {
             data: &data,
             out: &self.out,
             init: self.init.as_deref(),
             width: self.width,
             policy_only: self.policy_only,
+            rescore: &self.rescore,
             resume: self.resume,
             guard: &guard,
             schedule: Schedule {

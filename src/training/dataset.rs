@@ -9,6 +9,7 @@ use super::corpus::GameReader;
 use super::error::{DataError, DataFault};
 use super::model::Model;
 use super::played::{TargetMix, TrainingGame};
+use super::rescoring::Rescorer;
 use crate::game::Game;
 
 /// Games are read this many at a time, so that only their samples stay in memory.
@@ -34,6 +35,7 @@ impl<M: Model> Dataset<M> {
         model: &M,
         files: &[PathBuf],
         mix: TargetMix,
+        rescorer: &Rescorer<M>,
         held_out_share: f64,
     ) -> Result<Self, DataError> {
         let mut dataset = Self {
@@ -48,7 +50,7 @@ impl<M: Model> Dataset<M> {
         let positions: u64 = files.iter().map(|path| GameReader::most_positions(path)).sum();
         let _ = dataset.training.try_reserve_exact(positions as usize);
         for path in files {
-            dataset.add(model, path, mix, held_out_share).map_err(|f| f.at(path))?;
+            dataset.add(model, path, mix, rescorer, held_out_share).map_err(|f| f.at(path))?;
         }
         Ok(dataset)
     }
@@ -62,19 +64,27 @@ impl<M: Model> Dataset<M> {
         model: &M,
         path: &Path,
         mix: TargetMix,
+        rescorer: &Rescorer<M>,
         held_out_share: f64,
     ) -> Result<(), DataFault> {
         let mut reader = GameReader::open(path)?;
-        let mut games = std::iter::from_fn(|| reader.next_game().transpose()).fuse();
+        let next_game = || {
+            let game = reader.next_game().transpose()?;
+            Some(game.map(|game| (game, rescorer.outranks(reader.net()).then_some(rescorer))))
+        };
+        let mut games = std::iter::from_fn(next_game).fuse();
         loop {
             let chunk: Vec<_> = games.by_ref().take(CHUNK_GAMES).collect::<Result<_, _>>()?;
             if chunk.is_empty() {
                 return Ok(());
             }
-            let samples: Vec<_> = chunk.par_iter().map(|game| samples(model, game, mix)).collect();
+            let samples: Vec<_> = chunk
+                .par_iter()
+                .map(|(game, rescorer)| samples(model, game, mix, *rescorer))
+                .collect();
             let mut samples = samples.into_iter().collect::<Result<Vec<_>, _>>()?;
             M::compact(&mut samples);
-            for (game, samples) in chunk.into_iter().zip(samples) {
+            for ((game, _), samples) in chunk.into_iter().zip(samples) {
                 let lot = super::rng_for(0, game.opening_hash().into()).f64();
                 let set =
                     if lot < held_out_share { &mut self.held_out } else { &mut self.training };
@@ -94,6 +104,7 @@ fn samples<M: Model>(
     model: &M,
     game: &TrainingGame,
     mix: TargetMix,
+    rescorer: Option<&Rescorer<M>>,
 ) -> Result<Vec<M::Sample>, DataFault> {
     let family = M::Game::FAMILY;
     if !game.variant.belongs_to(family) {
@@ -102,10 +113,11 @@ fn samples<M: Model>(
             wanted: family.name.into(),
         });
     }
+    let illegal = || DataFault::IllegalMove(game.number);
+    let rescored = rescorer.map(|nets| nets.rescored(game).ok_or_else(illegal)).transpose()?;
+    let game = rescored.as_ref().unwrap_or(game);
     let mut samples = Vec::with_capacity(game.positions() as usize);
     let mut add = |position: &_, label: &_| samples.extend(model.sample(position, label));
-    game.replay(mix, &mut add)
-        .and_then(|()| game.replay_branches(mix, add))
-        .ok_or(DataFault::IllegalMove(game.number))?;
+    game.replay(mix, &mut add).and_then(|()| game.replay_branches(mix, add)).ok_or_else(illegal)?;
     Ok(samples)
 }

@@ -14,6 +14,7 @@ mod played;
 mod player;
 mod plot;
 mod provenance;
+mod rescoring;
 mod run;
 mod selfplay;
 mod tensor;

@@ -208,30 +208,33 @@ fn targets(plies: &[Ply], mut result: Option<f32>, mix: TargetMix) -> Vec<f32> {
 /// The winner, by the code that the files give a result.
 pub const WINNERS: [Option<Side>; 3] = [Some(Side::First), Some(Side::Second), None];
 
+/// A game that Red won, from plies given as the move played, the best move and the score.
+#[cfg(test)]
+pub fn won_by_red(plies: &[(&str, &str, Option<i32>)]) -> TrainingGame {
+    use crate::xiangqi::{self, Xiangqi};
+
+    let bits = |text| xiangqi::Move::parse(text).unwrap().to_bits();
+    let plies = plies.iter().map(|&(played, best, score)| Ply {
+        played: bits(played),
+        best: bits(best),
+        score: score.map(Score),
+        runners_up: ArrayVec::new(),
+    });
+    let winner = Some(Side::First);
+    TrainingGame {
+        variant: Xiangqi::VARIANT,
+        number: 0,
+        winner,
+        setup: String::new(),
+        plies: plies.collect(),
+        branches: Vec::new(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::xiangqi::{self, Xiangqi};
-
-    /// A game that Red won, from plies given as the move played, the best move and the score.
-    fn won_by_red(plies: &[(&str, &str, Option<i32>)]) -> TrainingGame {
-        let bits = |text| xiangqi::Move::parse(text).unwrap().to_bits();
-        let plies = plies.iter().map(|&(played, best, score)| Ply {
-            played: bits(played),
-            best: bits(best),
-            score: score.map(Score),
-            runners_up: ArrayVec::new(),
-        });
-        let winner = Some(Side::First);
-        TrainingGame {
-            variant: Xiangqi::VARIANT,
-            number: 0,
-            winner,
-            setup: String::new(),
-            plies: plies.collect(),
-            branches: Vec::new(),
-        }
-    }
+    use crate::xiangqi::Xiangqi;
 
     fn targets(game: &TrainingGame, lambda: f32, result_weight: f32) -> Option<Vec<f32>> {
         let mix = TargetMix { lambda, result_weight, ..TargetMix::default() };

@@ -12,6 +12,7 @@ use super::model::{Loss, Model};
 use super::optimiser::{Optimiser, random_weights};
 use super::played::{TargetMix, TrainingGame};
 use super::plot::{is_loss_plot, loss_plot};
+use super::rescoring::Rescorer;
 use super::tensor::{Matrix, Tensor};
 use super::trainer::{Schedule, Trainer};
 use super::{TrainingError, read_net, rng_for, thread_pool};
@@ -29,6 +30,8 @@ pub struct Training<'a> {
     pub width: Option<usize>,
     /// Whether to leave the value as it is.
     pub policy_only: bool,
+    /// The nets whose evaluations replace the scores in other nets' games.
+    pub rescore: &'a [PathBuf],
     /// Whether to go on from the checkpoint, if there is one.
     pub resume: bool,
     pub guard: &'a Guard,
@@ -86,8 +89,10 @@ impl Training<'_> {
         let (model, weights) = self.starting_net::<M>()?;
         let tensors = self.tensors(&model)?;
         let [net_file, checkpoint_file, plot_file] = self.outputs()?;
-        let mut dataset = Dataset::load(&model, self.data, self.mix, self.held_out_share)?;
-        let recipe = self.recipe(&dataset, &model.export(&weights));
+        let rescorer = Rescorer::load(self.rescore)?;
+        let mut dataset =
+            Dataset::load(&model, self.data, self.mix, &rescorer, self.held_out_share)?;
+        let recipe = self.recipe(&dataset, &model.export(&weights), &rescorer.checksums);
         let mut trainer = Trainer::new(&model, tensors, weights);
         let mut history =
             self.earlier_epochs(&model, checkpoint_file.path(), &recipe, &mut trainer.optimiser)?;
@@ -145,7 +150,12 @@ impl Training<'_> {
         ])
     }
 
-    fn recipe<M: Model>(&self, dataset: &Dataset<M>, first_net: &[u8]) -> Recipe {
+    fn recipe<M: Model>(
+        &self,
+        dataset: &Dataset<M>,
+        first_net: &[u8],
+        rescorers: &[String],
+    ) -> Recipe {
         let Schedule { epochs, batch, rate, decay } = self.schedule;
         let TargetMix { lambda, result_weight, runner_up_weight } = self.mix;
         let data = format!("{} games with checksum {:08x}", dataset.games, dataset.checksum());
@@ -162,6 +172,7 @@ impl Training<'_> {
             ("--seed", &self.seed),
             ("the first net's checksum", &seal_of(first_net)),
             ("--policy-only", &self.policy_only),
+            ("the checksums of --rescore", &format!("[{}]", rescorers.join(", "))),
         ];
         parts.iter().map(|(name, value)| ((*name).to_owned(), value.to_string())).collect()
     }

@@ -39,6 +39,15 @@ impl GameReader {
         }
     }
 
+    /// The checksum of the net that played the game last read, if the file says.
+    pub fn net(&self) -> Option<&str> {
+        let provenance = match self {
+            Self::GamesFile(reader) => reader.provenance()?,
+            Self::Shard(unpacker) => &unpacker.header.provenance,
+        };
+        provenance.maker.as_ref().map(|maker| maker.net.as_str())
+    }
+
     pub fn next_game(&mut self) -> Result<Option<TrainingGame>, DataFault> {
         match self {
             Self::GamesFile(reader) => reader.next_game(),

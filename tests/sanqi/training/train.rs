@@ -70,6 +70,24 @@ fn a_policy_can_be_added_to_a_released_net_whose_value_stays_as_it_is() {
     folder.assert_refused(jiaqi, 1, "net has no policy");
 }
 
+#[test]
+fn a_net_rescores_the_games_of_other_nets_but_not_its_own() {
+    let folder = with_games();
+    folder.write("own", include_bytes!("../../../nets/xiangqi.net"));
+    folder.write("other", include_bytes!("../../released/xiangqi.net"));
+    let loss = |options: &str| {
+        let train = format!("{TRAIN} games --out new --epochs 1 --rate 0 --blend 0 {options}");
+        number_after("before training: held out ", &folder.run(&train).1)
+    };
+    let searched = loss("--init own");
+    assert!(searched > 1e-3 && (loss("--init own --rescore own") - searched).abs() < 2e-6);
+    // With no lookahead, it differs from its labels only as it does from its mirror image.
+    assert!(loss("--init other --rescore other") < 2e-4);
+    assert!(loss("--init other --rescore other --lookahead 0.8") > 1e-3);
+    folder.assert_refused(&format!("{TRAIN} games --out new --rescore games"), 1, "games");
+    folder.assert_refused(&format!("{TRAIN} games --out own --rescore own"), 1, "own");
+}
+
 /// Kills a run that has done an epoch. One that ends before the signal comes is run again.
 fn interrupt(folder: &Folder, train: &str, checkpoint: &str) {
     let is_interrupted = |_| {
