@@ -27,6 +27,8 @@ pub struct TimeManagement {
     pub node_fraction: i32,
     /// What a fall of 100 points since the last iteration adds.
     pub falling_eval: i32,
+    /// What such a fall since the mover's last turn adds.
+    pub setback: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,8 @@ pub struct Confidence {
     pub node_fraction: f64,
     /// The points lost since the iteration before.
     pub score_drop: i32,
+    /// The points lost since the mover's last turn.
+    pub setback: i32,
 }
 
 impl TimeBudget {
@@ -78,11 +82,13 @@ impl TimeBudget {
 
     /// Whether another iteration is worth starting.
     pub fn allows_iteration(&self, elapsed: Duration, confidence: Confidence) -> bool {
-        let TimeManagement { instability, node_fraction, falling_eval, .. } = self.management;
+        let TimeManagement { instability, node_fraction, falling_eval, setback, .. } =
+            self.management;
         let terms = [
             (instability, INSTABILITY[confidence.stable_iterations.min(4) as usize]),
             (node_fraction, USUAL_NODE_FRACTION - confidence.node_fraction.clamp(0.0, 1.0)),
             (falling_eval, f64::from(confidence.score_drop.clamp(-10, 50)) / 100.0),
+            (setback, f64::from(confidence.setback.clamp(-20, 70)) / 100.0),
         ];
         let factors = terms.map(|(percent, term)| 1.0 + f64::from(percent) / 100.0 * term);
         let target = self.target.map(|target| target.mul_f64(factors.iter().product()));
@@ -109,6 +115,7 @@ mod tests {
         instability: 100,
         node_fraction: 135,
         falling_eval: 100,
+        setback: 80,
     };
 
     const fn ms(millis: u64) -> Duration {
@@ -131,6 +138,22 @@ mod tests {
         );
         let ample = Clock { remaining: ms(1_000_000), ..Clock::default() };
         assert_eq!(budget(Some(ms(100)), Some(ample)), budget(Some(ms(100)), None));
+    }
+
+    #[test]
+    fn a_setback_earns_more_time_and_a_gain_less() {
+        let clock = Clock { remaining: ms(20_000), ..Clock::default() };
+        let budget = budget(None, Some(clock)).unwrap();
+        let last_start = |setback| {
+            let node_fraction = USUAL_NODE_FRACTION;
+            let confidence =
+                Confidence { stable_iterations: 3, node_fraction, score_drop: 0, setback };
+            (0..2_000)
+                .map(ms)
+                .find(|&elapsed| !budget.allows_iteration(elapsed, confidence))
+                .unwrap()
+        };
+        assert_eq!([-30_000, 0, 50, 30_000].map(last_start), [627, 747, 1045, 1165].map(ms));
     }
 
     #[test]

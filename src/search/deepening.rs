@@ -76,9 +76,10 @@ impl<'a, G: Searchable> Deepening<'a, G> {
     }
 
     /// Deepens while the limits and `goes_on`, which sees each iteration, allow it.
-    /// This thread decides when to stop.
+    /// This thread decides when to stop, by `last_turn`'s score among other things.
     pub fn run_main(
         mut self,
+        last_turn: Option<Score>,
         mut goes_on: impl FnMut(&Analysis<G::Move>) -> bool,
     ) -> Analysis<G::Move> {
         let (mut stable_iterations, mut proven_iterations) = (0, 0);
@@ -102,6 +103,7 @@ impl<'a, G: Searchable> Deepening<'a, G> {
                 stable_iterations,
                 node_fraction: best.nodes as f64 / self.context.own_nodes().max(1) as f64,
                 score_drop: before.score - score,
+                setback: last_turn.map_or(0, |expected| expected - score),
             };
             if self.has_done_enough(&analysis, confidence, proven_iterations) {
                 break;

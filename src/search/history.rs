@@ -16,6 +16,11 @@ impl<const LIMIT: i32> History<LIMIT> {
         let bonus = bonus.clamp(-LIMIT, LIMIT);
         self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
     }
+
+    /// Forgets a quarter.
+    pub const fn fade(&mut self) {
+        self.0 -= self.0 / 4;
+    }
 }
 
 /// 1024 times the product of two natural logarithms, which late move reductions (LMR) grow by.

@@ -98,6 +98,7 @@ macro_rules! parameters {
                 instability: time_instability(),
                 node_fraction: time_node_fraction(),
                 falling_eval: time_falling_eval(),
+                setback: time_setback(),
             }
         }
     };
@@ -116,6 +117,7 @@ mod tests {
         time_instability = 100 in 0..=200;
         time_node_fraction = 135 in 0..=180;
         time_falling_eval = 100 in 0..=200;
+        time_setback = 0 in 0..=200;
     }
 
     #[test]

@@ -11,7 +11,8 @@ use super::clock::TimeBudget;
 use super::context::{PvTable, SearchControl};
 use super::deepening::Deepening;
 use super::table::TranspositionTable;
-use super::{Analysis, Context, Limits, NetError, Searchable, Signals, Worker};
+use super::{Analysis, Context, Limits, NetError, Score, Searchable, Signals, Worker};
+use crate::game::BySide;
 
 pub const MAX_THREADS: usize = 256;
 pub const MAX_HASH_MB: usize = 65_536;
@@ -52,6 +53,8 @@ pub struct Searcher<G: Searchable> {
     pool: Option<ThreadPool>,
     net: Option<Arc<Net<G>>>,
     tables: Tables<G>,
+    /// The score of the last search for each side.
+    last_scores: BySide<Option<Score>>,
 }
 
 impl<G: Searchable> Searcher<G> {
@@ -70,8 +73,14 @@ impl<G: Searchable> Searcher<G> {
         net: Option<Net<G>>,
     ) -> Result<Self, ResourceError> {
         let (table, net) = (allocate_table(hash_mb)?, net.map(Arc::new));
-        let mut searcher =
-            Self { table, threads: Vec::new(), pool: None, net, tables: Default::default() };
+        let mut searcher = Self {
+            table,
+            threads: Vec::new(),
+            pool: None,
+            net,
+            tables: Default::default(),
+            last_scores: BySide::default(),
+        };
         searcher.set_threads(threads)?;
         Ok(searcher)
     }
@@ -137,6 +146,7 @@ impl<G: Searchable> Searcher<G> {
     /// Forgets at once, whatever the table's size, and leaves its preparation for later.
     pub(crate) fn forget(&mut self) {
         self.table.forget();
+        self.last_scores = BySide::default();
         for thread in &mut self.threads {
             thread.worker = G::Worker::new(self.net.clone());
         }
@@ -235,10 +245,12 @@ impl<G: Searchable> Searcher<G> {
         let table = &*self.table;
         let (main_thread, helpers) =
             self.threads.split_first_mut().expect("there is always a thread");
+        let last_score = &mut self.last_scores[game.side_to_move()];
         let mut run_main = || {
             let context = Context::new(table, control, &mut main_thread.pv_table);
             let analysis = Deepening::new(&mut main_thread.worker, context, game, limits)
-                .run_main(&mut *goes_on);
+                .run_main(*last_score, &mut *goes_on);
+            *last_score = analysis.score();
             control.finished.store(true, Relaxed);
             analysis
         };

@@ -147,6 +147,7 @@ parameters! {
     time_instability = 100 in 0..=200;
     time_node_fraction = 135 in 0..=200;
     time_falling_eval = 100 in 0..=300;
+    time_setback = 0 in 0..=300;
     /// Most games are settled within this many moves, and long ones tend to be dead draws.
     time_moves_to_plan_for = 18 in 6..=36;
 }

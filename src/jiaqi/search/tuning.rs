@@ -34,6 +34,7 @@ parameters! {
     time_instability = 100 in 0..=200;
     time_node_fraction = 135 in 0..=200;
     time_falling_eval = 100 in 0..=300;
+    time_setback = 0 in 0..=300;
     /// The moves of the moving phase that a side saves time for.
     time_planned_steps = 25 in 5..=50;
 }

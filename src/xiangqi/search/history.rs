@@ -52,6 +52,11 @@ pub fn bonus(depth: i32) -> i32 {
 }
 
 impl Histories {
+    /// Fades the butterfly history, which a new root outdates sooner than it does the others.
+    pub fn age(&mut self) {
+        self.quiet.as_flattened_mut().as_flattened_mut().iter_mut().for_each(History::fade);
+    }
+
     /// A function that scores `side`'s quiet moves after these earlier moves.
     #[inline(always)]
     pub fn quiet_scorer(

@@ -16,7 +16,7 @@ use super::eval::net::{self, Net};
 use super::eval::{Evaluator, scale};
 use super::rules::position::{MOVE_LIMIT, Position};
 use super::rules::repetition::Arbiter;
-use super::{Move, Tablebase, Xiangqi};
+use super::{Board, Move, Tablebase, Xiangqi};
 use crate::game::Side;
 use crate::search::{
     Bound, Context, NetError, Parameter, Pv, Score, Searchable, TimeManagement, TtEntry, Worker,
@@ -94,12 +94,12 @@ impl Search {
         *self.stack[ply].raw_eval.insert(eval)
     }
 
-    /// The net's opinion of the position, with the endgame scale factor.
+    /// The net's opinion of the position, with the scales for endings.
     #[inline(always)]
     fn evaluate(&mut self, simd: impl Simd) -> Score {
         let (board, side) = (self.position.board(), self.position.side());
         let points = self.evaluator.points(simd, &self.position);
-        Score::estimate(if self.scales { scale::scale_ending(board, side, points) } else { points })
+        Score::estimate(if self.scales { scale_by_material(board, side, points) } else { points })
     }
 
     /// Evaluates a position that is unlikely to be in the table, while memory fetches its slot.
@@ -148,6 +148,19 @@ impl Search {
             context.offer_sample(path.filter_map(|state| state.mv));
         }
     }
+}
+
+/// Material scaling: the net learns from weak play, which loses endings that deeper searches hold.
+/// A large lead wins them all the same.
+#[inline(always)]
+fn scale_by_material(board: &Board, side: Side, points: i32) -> i32 {
+    const ENDING_MAJORS: i32 = 7;
+    const MOST_MISSING: i32 = 5;
+    const SMALL_LEAD: i32 = 300;
+    let points = scale::scale_ending(board, side, points);
+    let majors = i32::from(board.majors(side) + board.majors(!side));
+    let percent = (ENDING_MAJORS - majors).clamp(0, MOST_MISSING) * tuning::ending_discount();
+    points - points.clamp(-SMALL_LEAD, SMALL_LEAD) * percent / 100
 }
 
 /// Move-limit scaling: a lead is worth less with each ply that passes without a capture.
@@ -206,13 +219,14 @@ impl Worker<Xiangqi> for Search {
     fn scaled(Xiangqi { position, .. }: &Xiangqi, score: Score) -> Score {
         Score(scale_by_move_limit(
             position,
-            scale::scale_ending(position.board(), position.side(), score.0),
+            scale_by_material(position.board(), position.side(), score.0),
         ))
     }
 
     fn set_root(&mut self, game: &Xiangqi, wanted: usize) -> Vec<Move> {
         self.position.clone_from(&game.position);
         self.evaluator.set_root(self.position.board());
+        self.histories.age();
         self.stack = Stack::EMPTY;
         self.stack[0].eval = self.evaluations(Scalar, 0, None).1;
         if wanted == 1
@@ -265,10 +279,10 @@ impl Xiangqi {
 impl Searchable for Xiangqi {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 1_508_163;
+    const BENCH_NODES: u64 = 2_367_531;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(23), Score(32), Score(65), Score(-4), Score(13), Score(37), Score(23)];
+        &[Score(22), Score(13), Score(67), Score(0), Score(41), Score(33), Score(15)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

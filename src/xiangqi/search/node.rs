@@ -115,6 +115,9 @@ impl Search {
                 && entry.settles(args.beta)
                 && self.position.has_time_for(entry.score, ply)
             {
+                if let Some(mv) = entry.mv.filter(|_| entry.score >= args.beta) {
+                    self.reward_tt_move(ply, mv, bonus(args.depth) / 2);
+                }
                 return entry.score;
             }
             let mut node = self.evaluate_node::<N>(simd, args, key, entry, excluded);
@@ -323,6 +326,18 @@ impl Search {
             } else if best_is_quiet {
                 self.histories.update_quiet(continuations, board.mover(mv), mv, bonus);
             }
+        }
+    }
+
+    /// Rewards a move from the table, if it is a quiet one. After a clash of keys it may be any move.
+    #[inline(always)]
+    fn reward_tt_move(&mut self, ply: usize, mv: Move, bonus: i32) {
+        let board = self.position.board();
+        if let Some(piece) = board.piece_at(mv.from())
+            && piece.side() == self.position.side()
+            && !board.is_capture(mv)
+        {
+            self.histories.update_quiet(self.stack.continuations(ply), piece, mv, bonus);
         }
     }
 

@@ -8,9 +8,11 @@ pub const PLY: i32 = 1024;
 pub const CORRECTION_LIMIT: i32 = 1_024;
 
 parameters! {
-    aspiration = 10 in 4..=30;
+    aspiration = 8 in 4..=30;
     /// Move-limit scaling: the evaluation would fade to nothing over this many plies without a capture.
-    move_limit_scale_plies = 220 in 130..=400;
+    move_limit_scale_plies = 320 in 130..=600;
+    /// The percentage of a small lead that is lost with each major piece that leaves an ending.
+    ending_discount = 6 in 0..=15;
 
     // Pruning a whole node.
     razor_base = 320 in 0..=550;
@@ -22,7 +24,7 @@ parameters! {
     reverse_futility_improving = 21 in 0..=75;
     /// What the margin loses where the position is new to the table.
     reverse_futility_new = 8 in 0..=40;
-    null_move_depth = 3 in 1..=6;
+    null_move_depth = 2 in 1..=6;
     null_move_reduction = 4_440 in 2_048..=6_500;
     null_move_reduction_per_depth = 300 in 0..=600;
     null_move_reduction_per_point = 6 in 0..=12;
@@ -49,7 +51,7 @@ parameters! {
     capture_futility_per_depth = 106 in 0..=200;
     history_pruning_per_depth = -15_000 in -20_000..=0;
     see_quiet_per_depth_squared = -48 in -80..=0;
-    see_capture_per_depth = -400 in -600..=0;
+    see_capture_per_depth = -450 in -700..=0;
     quiescence_futility = 107 in 0..=300;
     /// After this many captures only recaptures and checks are tried.
     quiescence_moves = 3 in 1..=6;
@@ -61,11 +63,11 @@ parameters! {
     singular_depth = 7 in 3..=10;
     /// In quarters of a point.
     singular_margin_per_depth = 7 in 0..=12;
-    double_extension_margin = 15 in 4..=50;
+    double_extension_margin = 12 in 4..=50;
     triple_extension_margin = 65 in 20..=200;
 
     // Late move reductions (LMR).
-    reduction_base = -150 in -400..=1_600;
+    reduction_base = -50 in -400..=1_600;
     /// Multiplies the logarithms of the depth and of the move's number.
     reduction_slope = 300 in 0..=800;
     /// For each 1024 of policy gap.
@@ -122,6 +124,7 @@ parameters! {
     time_instability = 100 in 0..=200;
     time_node_fraction = 135 in 0..=200;
     time_falling_eval = 100 in 0..=300;
+    time_setback = 80 in 0..=300;
     /// Time is saved for this many moves, and for one more for each major piece on the board.
     time_moves_to_plan_for = 16 in 6..=30;
 }
