@@ -42,14 +42,16 @@ fn list_next_fours(board: &Board, fours: &mut Points) {
 /// Whether the search finds a win here before it tries any move, so that the net's value is not
 /// used. The side to move must have no five to make or block.
 pub fn has_quick_win(board: &Board) -> bool {
-    let mut fours = Points::new();
-    list_first_fours(board, &mut fours);
-    sure_win(board).is_some()
-        || any_four_wins(&mut board.clone(), &fours, &mut tuning::vcf_budget())
+    wins_quickly(&mut board.clone(), list_first_fours, &mut tuning::vcf_budget())
 }
 
-/// The slow twin of [`Search::try_fours`], which keeps no line, score or count of nodes.
-fn any_four_wins(board: &mut Board, fours: &[Point], budget: &mut i32) -> bool {
+/// The slow twin of [`Search::continue_fours`], which keeps no line, score or count of nodes.
+fn wins_quickly(board: &mut Board, list_fours: fn(&Board, &mut Points), budget: &mut i32) -> bool {
+    if sure_win(board).is_some() {
+        return true;
+    }
+    let mut fours = Points::new();
+    list_fours(board, &mut fours);
     fours.iter().any(|&four| {
         if *budget == 0 || board.is_foul(four) {
             return false;
@@ -61,9 +63,7 @@ fn any_four_wins(board: &mut Board, fours: &[Point], budget: &mut i32) -> bool {
                 return true;
             }
             board.place(block);
-            let mut fours = Points::new();
-            list_next_fours(board, &mut fours);
-            let wins = sure_win(board).is_some() || any_four_wins(board, &fours, budget);
+            let wins = wins_quickly(board, list_next_fours, budget);
             board.undo();
             wins
         });
