@@ -99,7 +99,12 @@ impl<'a> Context<'a> {
     /// Counts a node. Call it once for each move made.
     #[inline]
     pub fn count_node(&mut self) {
-        self.nodes += 1;
+        self.count_nodes(1);
+    }
+
+    #[inline]
+    pub fn count_nodes(&mut self, nodes: u64) {
+        self.nodes += nodes;
         if self.nodes >= self.next_poll {
             self.poll();
         }

@@ -23,26 +23,38 @@ const KEY_VECTORS: usize = (2 * MAX_REACH + 1).div_ceil(4);
 /// The places in the tables, which hold all lines end to end, with a window's reach between them.
 const PLACES: usize = 4096;
 
+const SIZE: usize = MAX_SIZE as usize;
+/// The rows, columns and diagonals of the largest board have numbers below this.
+pub const LINES: usize = 6 * SIZE;
+
 /// For each point and direction, the place where its stretch begins.
 static STRETCHES: [[u16; 4]; CELLS] = {
-    const SIZE: usize = MAX_SIZE as usize;
-    const _: () = assert!(6 * SIZE * (SIZE + MAX_REACH) < PLACES);
-    const fn start(line: usize, step: usize) -> u16 {
-        (line * (SIZE + MAX_REACH) + step) as u16
-    }
+    const _: () = assert!(LINES * (SIZE + MAX_REACH) < PLACES);
     let (mut starts, mut number) = ([[0; 4]; CELLS], 0);
-    while number < SIZE * SIZE {
-        let (x, y) = (number % SIZE, number / SIZE);
-        starts[y * STRIDE + x] = [
-            start(y, x),
-            start(SIZE + x, y),
-            start(3 * SIZE + x - y, x),
-            start(4 * SIZE + x + y, x),
-        ];
+    while number < 4 * SIZE * SIZE {
+        let (x, y, direction) = (number % SIZE, number / SIZE % SIZE, number / SIZE / SIZE);
+        let (line, step) = line_and_step_at(x, y, direction);
+        starts[y * STRIDE + x][direction] = (line * (SIZE + MAX_REACH) + step) as u16;
         number += 1;
     }
     starts
 };
+
+/// The number of the line through a point, and how far along it the point is.
+#[inline(always)]
+pub const fn line_and_step(point: Point, direction: usize) -> (usize, usize) {
+    line_and_step_at(point.x() as usize, point.y() as usize, direction)
+}
+
+#[inline(always)]
+const fn line_and_step_at(x: usize, y: usize, direction: usize) -> (usize, usize) {
+    match direction {
+        0 => (y, x),
+        1 => (SIZE + x, y),
+        2 => (3 * SIZE + x - y, x),
+        _ => (4 * SIZE + x + y, x),
+    }
+}
 
 /// The patterns of the four stretches around a point.
 pub type Stretches = [u8x16; 4];

@@ -1,11 +1,12 @@
 //! The board, which keeps the patterns and threats of every empty point up to date.
 
+pub(crate) mod bitboard;
 pub(crate) mod candidates;
 mod lines;
 pub(crate) mod pattern;
 pub(crate) mod point;
 pub(crate) mod threat;
-mod threat_map;
+pub(crate) mod threat_map;
 pub(crate) mod window;
 
 use std::array::from_fn;
@@ -14,11 +15,12 @@ use wide::u8x16;
 
 use super::Rule;
 use crate::game::{BySide, Side, zobrist};
+use bitboard::Bitboard;
 use lines::{Lines, STRETCH, Stretches};
 use pattern::{BothPatterns, Pattern};
 use point::{CELLS, Point, STRIDE};
 use threat::{BothCounts, BothThreats, Patterns, Threat, ThreatCounts, ThreatTable};
-use threat_map::{ThreatMap, at_least, points_around, top_bits};
+use threat_map::{ThreatMap, points_around, top_bits};
 use window::{MAX_REACH, MIN_REACH};
 
 const TURN_KEY: u64 = zobrist(2 * CELLS as u64);
@@ -55,6 +57,7 @@ pub struct Board {
     stones: [Option<Side>; CELLS],
     /// For each row, a bit for each empty point.
     vacancies: [u32; STRIDE],
+    bitboard: Bitboard,
     lines: Lines,
     threats: ThreatMap,
     threat_counts: BothCounts,
@@ -73,6 +76,7 @@ impl Board {
             key: zobrist((3 * CELLS + rule as usize * STRIDE + usize::from(size)) as u64),
             stones: [None; CELLS],
             vacancies: from_fn(|y| if y < size.into() { (1 << size) - 1 } else { 0 }),
+            bitboard: Bitboard::new(size),
             lines: Lines::new(rule, size),
             threats: ThreatMap::new(size),
             threat_counts: BothCounts::default(),
@@ -121,6 +125,10 @@ impl Board {
     #[inline]
     pub fn vacant_in_row(&self, y: usize) -> u32 {
         self.vacancies[y]
+    }
+
+    pub const fn bitboard(&self) -> &Bitboard {
+        &self.bitboard
     }
 
     #[inline]
@@ -209,17 +217,6 @@ impl Board {
         (0..4).filter(move |&direction| patterns.along(direction) == pattern)
     }
 
-    /// The points that a stone here affects, where `side` has at least this threat.
-    #[inline]
-    pub fn threats_near(
-        &self,
-        point: Point,
-        side: Side,
-        least: Threat,
-    ) -> impl Iterator<Item = Point> {
-        points_around(point, at_least(self.threats_around(point), side, least))
-    }
-
     /// Some empty points, among which are all whose threats the last stone changed.
     #[inline]
     pub fn last_stirred(&self) -> impl Iterator<Item = Point> {
@@ -260,6 +257,7 @@ impl Board {
         let before = self.lines.add::<REACH>(point, side);
         self.stone_count += 1;
         self.stones[point.index()] = Some(side);
+        self.bitboard.toggle(point, side);
         self.vacancies[usize::from(point.y())] ^= 1 << point.x();
         self.key ^= stone_key(point, side);
         self.pass();
@@ -317,6 +315,7 @@ impl Board {
         self.key ^= stone_key(point, self.to_move);
         self.vacancies[usize::from(point.y())] ^= 1 << point.x();
         self.stones[point.index()] = None;
+        self.bitboard.toggle(point, self.to_move);
     }
 }
 

@@ -77,7 +77,7 @@ impl std::ops::IndexMut<Point> for ThreatMap {
 
 /// A bit for each lane in which `side` has the threat `least` or a stronger one.
 #[inline(always)]
-pub fn at_least(threats: [u8x16; 4], side: Side, least: Threat) -> u64 {
+fn at_least(threats: [u8x16; 4], side: Side, least: Threat) -> u64 {
     let shift = 4 * side.index();
     let (own, weaker) = (i8x16::splat(7 << shift), i8x16::splat((least as i8 - 1) << shift));
     top_bits(
@@ -106,6 +106,26 @@ pub fn points_around(centre: Point, lanes: u64) -> impl Iterator<Item = Point> {
         offsets
     };
     bits(lanes).map(move |lane| Point::at(centre.index().wrapping_add_signed(OFFSETS[lane].into())))
+}
+
+/// The bits that stand for those of the points that are in the stretches around `centre`.
+#[inline(always)]
+pub fn lanes_of(points: &[Point], centre: Point) -> u64 {
+    /// No stretch reaches this lane.
+    const NOWHERE: u8 = 63;
+    static BY_OFFSET: [u8; 2 * CELLS] = {
+        let (mut lanes, mut lane) = ([NOWHERE; _], 0);
+        while lane < 4 * STRETCH {
+            if lane % STRETCH <= 2 * MAX_REACH {
+                lanes[CELLS.wrapping_add_signed(offset(lane / STRETCH, lane % STRETCH))] =
+                    lane as u8;
+            }
+            lane += 1;
+        }
+        lanes
+    };
+    let lanes = &BY_OFFSET[CELLS - centre.index()..][..CELLS];
+    points.iter().fold(0, |bits, point| bits | 1 << (lanes[point.index()] % 64)) & !(1 << NOWHERE)
 }
 
 /// The way from a point to a lane of one of its stretches.

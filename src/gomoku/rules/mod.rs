@@ -1,6 +1,6 @@
 //! A game of gomoku: the board with its moves, and the referee's ruling.
 
-mod defence;
+pub(super) mod defence;
 mod diagram;
 mod foul;
 #[cfg(test)]

@@ -6,6 +6,7 @@
 mod correction;
 mod node;
 mod picker;
+mod planner;
 mod proof;
 mod remoteness;
 mod selectivity;
@@ -258,10 +259,10 @@ impl Worker<Gomoku> for Search {
 impl Searchable for Gomoku {
     type Worker = Search;
 
-    const BENCH_NODES: u64 = 638_827;
+    const BENCH_NODES: u64 = 1_551_763;
 
     const BENCH_SCORES: &'static [Score] =
-        &[Score(115), Score(1088), Score(860), Score(268), Score(31), Score(-189), Score(-92)];
+        &[Score(87), Score(29967), Score(762), Score(231), Score(16), Score(-213), Score(-110)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
 

@@ -12,8 +12,8 @@ parameters! {
     /// Half the width of the first aspiration window.
     aspiration = 12 in 4..=40;
 
-    /// The fours that one search for a victory by continuous fours (VCF) may try.
-    vcf_budget = 60 in 4..=80;
+    /// The fours that a search for a victory by continuous fours (VCF) may plan with, and may prove.
+    vcf_budget = 100 in 4..=300;
 
     /// The root tries this many moves and more for each ply, and reduces the late ones.
     root_moves_base = 7 in 2..=15;
@@ -69,7 +69,7 @@ parameters! {
 
     /// What making an open three gives back of its ply, and what answering one does.
     three_extension = 327 in 0..=800;
-    parry_extension = 559 in 0..=1_000;
+    parry_extension = 750 in 0..=1_000;
     /// What an answer loses for being a bare four, which mostly puts the threat off.
     delay_reduction = 560 in 0..=1_500;
     /// Where there is no three to answer: what a bare four loses, and what one that builds gives back.
@@ -78,7 +78,7 @@ parameters! {
     /// A four with a three is searched only if the other side has fours, so it often fails.
     four_three_reduction = 500 in 0..=1_200;
     /// How far beyond the horizon an open three is still answered.
-    threatened_horizon = 730 in 0..=1_500;
+    threatened_horizon = 1_300 in 0..=2_500;
 
     singular_depth = 4_371 in 2_048..=9_000;
     singular_per_ply = 9 in 0..=24;

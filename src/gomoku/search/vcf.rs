@@ -1,102 +1,74 @@
-//! Victory by continuous fours (VCF): a quick search for every node, and a whole one for the root.
+//! Proves a victory by continuous fours (VCF): by plans at every node, and by any fours at the root.
 
 use std::collections::HashSet;
 
+use super::planner::{Plan, Planner};
 use super::tactics::sure_win;
 use super::{Search, tuning};
 use crate::gomoku::Point;
 use crate::gomoku::board::Board;
-use crate::gomoku::board::candidates::Points;
-use crate::gomoku::board::pattern::Pattern;
 use crate::gomoku::board::threat::Threat;
+use crate::gomoku::rules::defence::Answers;
 use crate::search::{Bound, Context, MAX_PLY, NodeKind, Pv, Score, TtEntry};
 
-/// Lists the fours that begin a quick VCF. A bare four leads nowhere, unless its block can be a foul.
-#[inline]
-fn list_first_fours(board: &Board, fours: &mut Points) {
-    let mover = board.to_move();
-    let least = if board.rule().can_foul(!mover) { Threat::Four } else { Threat::FourPlus };
-    if board.threat_counts(mover).reaches(least) {
-        board.threat_points(mover, least).for_each(|point| fours.push(point));
-    }
-}
-
-/// Lists the fours that go on with a quick VCF after a block: those that make at least an open two
-/// with the last one.
-#[inline]
-fn list_next_fours(board: &Board, fours: &mut Points) {
-    let (mover, last) = (board.to_move(), board.placed_ago(2));
-    if board.faces_four() {
-        // The block made a four, so the attack goes on only if blocking that makes one too.
-        fours
-            .extend(board.blocks().into_iter().filter(|&p| board.threat(p, mover) >= Threat::Four));
-    } else if board.threat_counts(mover).reaches(Threat::Four) {
-        fours.extend(board.threats_near(last, mover, Threat::Four).filter(|&four| {
-            last.line_to(four).is_some_and(|(direction, _)| {
-                board.patterns(four, mover).along(direction) >= Pattern::OpenTwo
-            })
-        }));
-    }
-}
-
-/// Whether the search finds a win here before it tries any move, so that the net's value is not
-/// used. The side to move must have no five to make or block.
+/// Whether the search is likely to find a win here before it tries any move, so that the net's
+/// value is not used. The side to move must have no five to make or block.
 pub fn has_quick_win(board: &Board) -> bool {
-    wins_quickly(&mut board.clone(), list_first_fours, &mut tuning::vcf_budget())
-}
-
-/// The slow twin of [`Search::continue_fours`], which keeps no line, score or count of nodes.
-fn wins_quickly(board: &mut Board, list_fours: fn(&Board, &mut Points), budget: &mut i32) -> bool {
-    if sure_win(board).is_some() {
-        return true;
-    }
-    let mut fours = Points::new();
-    list_fours(board, &mut fours);
-    fours.iter().any(|&four| {
-        if *budget == 0 || board.is_foul(four) {
-            return false;
-        }
-        *budget -= 1;
-        board.place(four);
-        let wins = board.blocks().into_iter().all(|block| {
-            if board.is_foul(block) {
-                return true;
-            }
-            board.place(block);
-            let wins = wins_quickly(board, list_next_fours, budget);
-            board.undo();
-            wins
-        });
-        board.undo();
-        wins
-    })
+    sure_win(board).is_some()
+        || Planner::new(board).is_some_and(|mut planner| planner.next(&mut Plan::new()))
 }
 
 /// The state of one search for continuous fours.
 struct VcfSearch<'a> {
     /// The fours that may still be tried.
     budget: i32,
-    /// If every four is to be tried, the positions that are known to lead nowhere.
-    dead_ends: Option<&'a mut HashSet<u64>>,
+    guide: Guide<'a>,
+}
+
+/// How the attacker's fours are chosen.
+enum Guide<'a> {
+    /// What is left of a plan. Where it fails, another is made.
+    Plan(&'a mut Plan),
+    /// Every four is tried, but not in these positions, which are known to lead nowhere.
+    DeadEnds(&'a mut HashSet<u64>),
+}
+
+impl VcfSearch<'_> {
+    const fn dead_ends(&mut self) -> Option<&mut HashSet<u64>> {
+        match &mut self.guide {
+            Guide::Plan(_) => None,
+            Guide::DeadEnds(keys) => Some(keys),
+        }
+    }
 }
 
 impl Search {
     /// A win by continuous fours and its first move, for a side that has no four to block.
-    ///
-    /// It is quick rather than complete: each four must build on the one before.
     #[inline]
     pub(super) fn vcf<N: NodeKind>(
         &mut self,
         context: &mut Context,
         ply: usize,
     ) -> Option<(Score, Point)> {
-        let mut fours = Points::new();
-        list_first_fours(&self.board, &mut fours);
-        if fours.is_empty() {
-            return None;
+        self.try_plans::<N>(context, ply, &mut tuning::vcf_budget())
+    }
+
+    fn try_plans<N: NodeKind>(
+        &mut self,
+        context: &mut Context,
+        ply: usize,
+        budget: &mut i32,
+    ) -> Option<(Score, Point)> {
+        let (mut planner, mut plan) = (Planner::new(&self.board)?, Plan::new());
+        let mut win = None;
+        while win.is_none() && planner.next(&mut plan) {
+            let first = plan.pop()?;
+            let mut vcf = VcfSearch { budget: *budget, guide: Guide::Plan(&mut plan) };
+            win = self.try_fours::<N>(context, ply, &[first], &mut vcf);
+            *budget = vcf.budget;
         }
-        let mut vcf = VcfSearch { budget: tuning::vcf_budget(), dead_ends: None };
-        self.try_fours::<N>(context, ply, &fours, &mut vcf)
+        context.count_nodes((tuning::vcf_budget() - planner.budget).unsigned_abs().into());
+        win
     }
 
     /// The win that a four at the root starts, by any fours at all and however long.
@@ -105,7 +77,7 @@ impl Search {
     pub(super) fn exhaustive_vcf(&mut self, context: &mut Context, four: Point) -> Option<Score> {
         let budget = self.root_vcf_budget(context)?;
         let mut dead_ends = std::mem::take(&mut self.dead_ends);
-        let mut vcf = VcfSearch { budget, dead_ends: Some(&mut dead_ends) };
+        let mut vcf = VcfSearch { budget, guide: Guide::DeadEnds(&mut dead_ends) };
         self.board.place(four);
         let score = self.win_after_blocks::<Pv>(context, 1, &mut vcf);
         self.board.undo();
@@ -191,12 +163,20 @@ impl Search {
         if let Some(score) = self.settled::<N>(context, ply) {
             return score.is_win().then_some(score);
         }
-        if N::PV && vcf.dead_ends.is_some() && !self.board.faces_four() {
+        let (board, mover) = (&self.board, self.board.to_move());
+        let is_four = |&point: &Point| board.threat(point, mover) >= Threat::Four;
+        let win = if board.faces_four() {
+            // The block made a four, so the attack goes on only if blocking that makes one too.
+            let fours: Answers = board.blocks().into_iter().filter(is_four).collect();
+            self.try_fours::<N>(context, ply, &fours, vcf)
+        } else if let Guide::Plan(plan) = &mut vcf.guide {
+            let planned = plan.pop().filter(is_four);
+            self.try_fours::<N>(context, ply, planned.as_slice(), vcf)
+                .or_else(|| self.try_plans::<N>(context, ply, &mut vcf.budget))
+        } else {
             return self.continue_with_any_four(context, ply, vcf);
-        }
-        let mut fours = Points::new();
-        list_next_fours(&self.board, &mut fours);
-        self.try_fours::<N>(context, ply, &fours, vcf).map(|(score, _)| score)
+        };
+        win.map(|(score, _)| score)
     }
 
     fn continue_with_any_four(
@@ -206,7 +186,7 @@ impl Search {
         vcf: &mut VcfSearch,
     ) -> Option<Score> {
         let (key, mover) = (self.board.key(), self.board.to_move());
-        if vcf.dead_ends.as_ref()?.contains(&key) {
+        if vcf.dead_ends()?.contains(&key) {
             return None;
         }
         let last = self.board.placed_ago(2);
@@ -214,7 +194,7 @@ impl Search {
         fours.sort_by_key(|&four| last.line_to(four).is_none_or(|(_, steps)| steps.abs() > 4));
         let Some((score, four)) = self.try_fours::<Pv>(context, ply, &fours, vcf) else {
             if vcf.budget > 0 && !context.stopped() {
-                vcf.dead_ends.as_mut()?.insert(key);
+                vcf.dead_ends()?.insert(key);
             }
             return None;
         };
