@@ -19,5 +19,5 @@ for level in $(seq "${5:-2}" "${6:-10}"); do
         engines+=(--engine "cmd=$sanqi,name=level-$player,option.level=$player")
     done
     "$sanqi" match --game "$game" "${engines[@]}" --games "$games" --nodes "$nodes" \
-        --draw-after 200 --out "$folder/$game-$level"
+        --jobs "$(getconf _NPROCESSORS_ONLN)" --draw-after 200 --out "$folder/$game-$level"
 done
