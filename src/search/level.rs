@@ -17,10 +17,10 @@ pub(super) struct Handicap {
 
 const HANDICAPS: [Handicap; 9] = [
     Handicap { depth: 1, nodes: 2_000, candidates: 12, misjudgement: 1_600 },
-    Handicap { depth: 1, nodes: 2_000, candidates: 8, misjudgement: 800 },
-    Handicap { depth: 1, nodes: 2_000, candidates: 6, misjudgement: 400 },
-    Handicap { depth: 2, nodes: 3_000, candidates: 4, misjudgement: 240 },
-    Handicap { depth: 3, nodes: 5_000, candidates: 4, misjudgement: 140 },
+    Handicap { depth: 1, nodes: 2_000, candidates: 8, misjudgement: 700 },
+    Handicap { depth: 1, nodes: 2_000, candidates: 6, misjudgement: 280 },
+    Handicap { depth: 2, nodes: 3_000, candidates: 4, misjudgement: 260 },
+    Handicap { depth: 3, nodes: 5_000, candidates: 4, misjudgement: 150 },
     Handicap { depth: 5, nodes: 10_000, candidates: 3, misjudgement: 80 },
     Handicap { depth: 7, nodes: 20_000, candidates: 3, misjudgement: 40 },
     Handicap { depth: 10, nodes: 40_000, candidates: 2, misjudgement: 20 },
