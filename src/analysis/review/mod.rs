@@ -16,6 +16,9 @@ use crate::search::{Limits, Score, Searchable, Searcher, Signals, Solvable};
 const GRADES: [(f64, Grade); 3] =
     [(0.30, Grade::Blunder), (0.15, Grade::Mistake), (0.07, Grade::Inaccuracy)];
 
+/// The most moves of a win that a player is expected to see, however well else the game stands.
+const SHORT_WIN: i32 = 5;
+
 /// How good a move was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -30,7 +33,8 @@ pub enum Grade {
     Mistake,
     /// It loses 30 points or more.
     Blunder,
-    /// There was a forced win, and the engine finds none after this move.
+    /// There was a forced win, and the engine finds none after this move. A win of over five moves
+    /// counts only if the move loses 7 points or more.
     MissedWin,
     /// A forbidden move in renju.
     Foul,
@@ -100,15 +104,48 @@ impl<G: Searchable + Solvable> Searcher<G> {
     }
 }
 
+fn is_short_win(score: Score) -> bool {
+    score.mate().is_some_and(|moves| (1..=SHORT_WIN).contains(&moves))
+}
+
 fn grade<M>(judgement: &Judgement<M>) -> Grade {
+    let &Judgement { score, best_score, .. } = judgement;
+    let earned = GRADES.iter().find(|&&(least, _)| judgement.loss() >= least);
+    // Where both moves leave the game as good as won, a long proof for only one of them says more
+    // about the search's horizon than about the move.
+    let win_matters = is_short_win(best_score) || earned.is_some();
     if judgement.foul.is_some() {
         Grade::Foul
     } else if judgement.better.is_empty() {
         Grade::Best
-    } else if judgement.best_score.is_win() && !judgement.score.is_win() {
+    } else if best_score.is_win() && !score.is_win() && win_matters {
         Grade::MissedWin
     } else {
-        let earned = GRADES.iter().find(|&&(least, _)| judgement.loss() >= least);
         earned.map_or(Grade::Good, |&(_, grade)| grade)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_win_is_missed_only_by_a_move_that_loses_ground() {
+        let graded = |moves_to_win: usize, score| {
+            grade(&Judgement {
+                played: 0,
+                grade: Grade::Best,
+                score,
+                best_score: Score::win_in(2 * moves_to_win - 1),
+                better: vec![1],
+                refutation: Vec::new(),
+                foul: None,
+            })
+        };
+        assert_eq!(graded(18, Score(2_373)), Grade::Good);
+        assert_eq!(graded(6, Score(600)), Grade::Good);
+        assert_eq!(graded(6, Score(500)), Grade::MissedWin);
+        assert_eq!(graded(5, Score(2_373)), Grade::MissedWin);
+        assert_eq!(graded(1, Score::win_in(21)), Grade::Good);
     }
 }

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{GRADES, Grade, Judgement, Selection, grade};
+use super::{GRADES, Grade, Judgement, Selection, grade, is_short_win};
 use crate::analysis::best_lines::ProverShare;
 use crate::analysis::positions;
 use crate::game::{Game, Mark};
@@ -57,7 +57,7 @@ impl<G: Game> Ply<G> {
         let may_be_proved = played.is_loss() && !better.is_mate()
             || better.win_rate() > NEARLY_WON
                 && !played.is_win()
-                && (better.is_win() || loss > DOUBT / 2.0);
+                && (is_short_win(better) || loss > DOUBT / 2.0);
         let least = GRADES[GRADES.len().saturating_sub(round as usize)].0;
         (may_be_proved || loss > least - DOUBT).then_some(loss + f64::from(may_be_proved))
     }
