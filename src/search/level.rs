@@ -1,21 +1,26 @@
 //! Playing strength. A weak level looks less far ahead, and misjudges which good move is best.
 
-use super::Line;
+use super::{Line, Searchable};
 
 /// A playing strength from 1 to 10.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(u8);
 
-pub(super) struct Handicap {
+/// What holds a level back.
+pub struct Handicap {
     pub depth: u32,
     pub nodes: u64,
     /// The number of best moves that it chooses among.
     pub candidates: usize,
     /// The most by which it overrates a candidate, in points.
-    misjudgement: i32,
+    pub misjudgement: i32,
 }
 
-const HANDICAPS: [Handicap; 9] = [
+/// A handicap for each level below the full one, weakest first.
+pub type Handicaps = [Handicap; Level::FULL.0 as usize - 1];
+
+/// Spaced by games of freestyle gomoku.
+pub(super) const USUAL_HANDICAPS: Handicaps = [
     Handicap { depth: 1, nodes: 2_000, candidates: 12, misjudgement: 1_600 },
     Handicap { depth: 1, nodes: 2_000, candidates: 8, misjudgement: 700 },
     Handicap { depth: 1, nodes: 2_000, candidates: 6, misjudgement: 280 },
@@ -38,17 +43,18 @@ impl Level {
         self.0
     }
 
-    pub(super) fn handicap(self) -> Option<&'static Handicap> {
-        HANDICAPS.get(usize::from(self.0) - 1)
+    pub(super) fn handicap<G: Searchable>(self) -> Option<&'static Handicap> {
+        G::HANDICAPS.get(usize::from(self.0) - 1)
     }
+}
 
-    /// Brings the line that this level plays to the front.
-    pub(super) fn choose<M>(self, lines: &mut [Line<M>], seed: u64) {
-        let Some(handicap) = self.handicap() else { return };
+impl Handicap {
+    /// Brings the line that its level plays to the front.
+    pub(super) fn choose<M>(&self, lines: &mut [Line<M>], seed: u64) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let candidates = lines.iter().take(handicap.candidates).enumerate();
+        let candidates = lines.iter().take(self.candidates).enumerate();
         let judged = candidates.map(|(index, line)| {
-            let error = if line.score.is_win() { 0 } else { rng.i32(0..=handicap.misjudgement) };
+            let error = if line.score.is_win() { 0 } else { rng.i32(0..=self.misjudgement) };
             (line.score + error, std::cmp::Reverse(index))
         });
         if let Some((_, chosen)) = judged.max() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Level, MAX_DEPTH};
+use super::{Handicap, Level, MAX_DEPTH};
 
 /// When a search ends, and how many lines it reports. It ends at the first limit that it meets.
 #[derive(Clone, Debug)]
@@ -111,12 +111,12 @@ impl<M> Limits<M> {
         }
     }
 
-    /// These limits, held to the handicap of their level.
-    pub(super) fn weakened(&self) -> Self
+    /// These limits, held to the handicap of their level, if it has one.
+    pub(super) fn weakened(&self, handicap: Option<&Handicap>) -> Self
     where
         M: Clone,
     {
-        let Some(handicap) = self.level.handicap() else { return self.clone() };
+        let Some(handicap) = handicap else { return self.clone() };
         Self {
             depth: Some(self.depth.unwrap_or(u32::MAX).min(handicap.depth)),
             nodes: Some(self.nodes.unwrap_or(u64::MAX).min(handicap.nodes)),

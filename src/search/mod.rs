@@ -23,7 +23,7 @@ use crate::game::Game;
 pub(crate) use clock::TimeManagement;
 pub(crate) use context::Context;
 pub(crate) use history::{History, ln_product};
-pub(crate) use level::Level;
+pub(crate) use level::{Handicap, Handicaps, Level};
 pub(crate) use limits::Clock;
 pub use limits::Limits;
 pub(crate) use parameters::{Parameter, parameters};
@@ -67,6 +67,10 @@ pub trait Searchable: Game {
     /// The numbers that `sanqi tune` can tune.
     #[doc(hidden)]
     const PARAMETERS: &'static [Parameter];
+
+    /// What holds each level back.
+    #[doc(hidden)]
+    const HANDICAPS: &'static Handicaps = &level::USUAL_HANDICAPS;
 
     /// How the side to move should spend its clock.
     #[doc(hidden)]

@@ -199,12 +199,15 @@ impl<G: Searchable> Searcher<G> {
         signals: &Signals,
         report: &mut dyn FnMut(&Analysis<G::Move>),
     ) -> Analysis<G::Move> {
-        let weakened = limits.weakened();
+        let handicap = limits.level.handicap::<G>();
+        let weakened = limits.weakened(handicap);
         let mut analysis = self.run_threads(game, &weakened, signals, &mut |analysis| {
             report(analysis);
             true
         });
-        limits.level.choose(&mut analysis.lines, limits.seed ^ game.symmetry_key());
+        if let Some(handicap) = handicap {
+            handicap.choose(&mut analysis.lines, limits.seed ^ game.symmetry_key());
+        }
         analysis.lines.truncate(limits.lines);
         analysis
     }

@@ -19,7 +19,8 @@ use super::rules::repetition::Arbiter;
 use super::{Board, Move, Tablebase, Xiangqi};
 use crate::game::Side;
 use crate::search::{
-    Bound, Context, NetError, Parameter, Pv, Score, Searchable, TimeManagement, TtEntry, Worker,
+    Bound, Context, Handicap, Handicaps, NetError, Parameter, Pv, Score, Searchable,
+    TimeManagement, TtEntry, Worker,
 };
 use crate::simd::{InstructionSet, PREFETCHES, Scalar, Simd, dispatch};
 use history::{ContinuationKey, Histories};
@@ -285,6 +286,18 @@ impl Searchable for Xiangqi {
         &[Score(22), Score(13), Score(67), Score(0), Score(41), Score(33), Score(15)];
 
     const PARAMETERS: &'static [Parameter] = tuning::PARAMETERS;
+
+    const HANDICAPS: &'static Handicaps = &[
+        Handicap { depth: 1, nodes: 2_000, candidates: 12, misjudgement: 1_600 },
+        Handicap { depth: 1, nodes: 2_000, candidates: 8, misjudgement: 700 },
+        Handicap { depth: 1, nodes: 2_000, candidates: 4, misjudgement: 200 },
+        Handicap { depth: 3, nodes: 4_000, candidates: 4, misjudgement: 280 },
+        Handicap { depth: 4, nodes: 6_000, candidates: 3, misjudgement: 160 },
+        Handicap { depth: 5, nodes: 10_000, candidates: 3, misjudgement: 70 },
+        Handicap { depth: 7, nodes: 20_000, candidates: 3, misjudgement: 40 },
+        Handicap { depth: 9, nodes: 30_000, candidates: 2, misjudgement: 22 },
+        Handicap { depth: 14, nodes: 40_000, candidates: 1, misjudgement: 0 },
+    ];
 
     #[rustfmt::skip]
     const BENCH: &'static [(&'static str, u8, &'static str, u32)] = &[
