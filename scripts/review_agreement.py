@@ -39,23 +39,26 @@ def main() -> None:
     parser.add_argument("files", nargs="+", help="game records")
     parser.add_argument("--out", type=Path, required=True, help="the folder for the deep reviews")
     parser.add_argument("--nodes", type=int, default=80_000)
-    parser.add_argument("--factor", type=int, default=50)
+    parser.add_argument("--factor", type=float, default=50)
     parser.add_argument("--sanqi", default="sanqi")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     lines = review(arguments.sanqi, arguments.nodes, "--", *arguments.files).splitlines()
     found: list[bool] = []
+    faulted: list[bool] = []
     alarms: list[bool] = []
     for games, quick in enumerate(map(json.loads, lines), 1):
-        nodes = arguments.nodes * arguments.factor
+        nodes = round(arguments.nodes * arguments.factor)
         deep = deep_review(arguments.sanqi, nodes, quick, arguments.out)
         for ours, truth in zip(quick["moves"], deep["moves"], strict=True):
             if truth["grade"] in GRAVE:
                 found.append(ours["grade"] in GRAVE)
+                faulted.append(ours["grade"] in FAULTS)
             if ours["grade"] in GRAVE:
                 alarms.append(truth["grade"] not in FAULTS)
         print(
-            f"{games} games: found {sum(found)} of {len(found)} blunders and missed wins; "
+            f"{games} games: found {sum(found)} of {len(found)} blunders and missed wins, "
+            f"or {sum(faulted)} if a mistake counts; "
             f"{sum(alarms)} of {len(alarms)} alarms are false",
             flush=True,
         )
